@@ -27,7 +27,7 @@ def write_answer(
     answer, citations = "", []
     spans: dict[Claim, Span] = {}
     for claim, quote in _quotes(claims, sentences):
-        answer += _separator(answer)
+        answer += separator(answer)
         start = len(answer)
         answer += quote.text(masker)
         spans.setdefault(claim, (start, len(answer)))
@@ -57,10 +57,11 @@ def _follows(sentence: Sentence, previous: Sentence) -> bool:
     return sentence.field == previous.field and sentence.start - previous.end <= 1
 
 
-def _separator(answer: str) -> str:
+def separator(answer: str, unfinished: str = " … ") -> str:
+    """What goes between an answer and its next sentence. `unfinished` follows a fragment."""
     if not answer or answer.endswith(_CHINESE_FULL_STOPS):
         return ""
-    return " " if answer.endswith(_FULL_STOPS) else " … "
+    return " " if answer.endswith(_FULL_STOPS) else unfinished
 
 
 def _further(winner: Claim, quoted: list[Claim]) -> list[Claim]:
