@@ -31,7 +31,7 @@ from verdictgate.text.language import LANGUAGES, width
 from verdictgate.text.sentences import split_sentences
 from verdictgate.verification import Verifier
 from verdictgate.verification.calibration import CALIBRATION, Calibration, Curve
-from verdictgate.verification.verifier import OpenQuestion, apply_rules
+from verdictgate.verification.verifier import OpenQuestion, apply_rules, rules_ms
 
 SETS = ("fever-symmetric", "factcheck", "wice", "citecheck-zh")
 CASE_SETS = ("realtimeqa-dev", "rgb-zh-dev")
@@ -126,14 +126,19 @@ def time(data: Path, lines: int = 20):
         for check in (verifier.check, peer):
             check(*pairs[0])
         taken = [
-            (cpu_ms(verifier.check, pair), cpu_ms(peer, pair), verifier.cost_ms(*pair))
-            for pair in pairs
+            (cpu_ms(verifier.check, pair), cpu_ms(peer, pair), estimate_ms(*pair)) for pair in pairs
         ]
         ours, theirs, estimate = np.array(taken).T
         print(
             f"{name}: {ours.mean():.0f} CPU ms a claim (estimated {estimate.mean():.0f}, longest "
             f"{ours.max():.0f}), peer {theirs.mean():.0f}, ratio {ours.sum() / theirs.sum():.2f}"
         )
+
+
+def estimate_ms(claim, source):
+    question = apply_rules(claim, source)
+    is_open = isinstance(question, OpenQuestion)
+    return rules_ms(source) + (verifier.model_ms(question) if is_open else 0)
 
 
 def cpu_ms(check, pair):

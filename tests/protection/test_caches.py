@@ -201,7 +201,9 @@ async def test_a_conversation_keeps_its_last_twenty_turns_once_each_for_an_hour(
     ("tenant", "what", "left"),
     [
         ("default", {"url": "http://EXAMPLE.com/leave/#top"}, "turns"),
-        (None, {"url": URL}, "turns"),
+        ("default", {"url": URL + "?utm_source=mail"}, "turns"),
+        ("default", {"url": "https://www.example.com:443/le%61ve"}, "turns"),
+        ("other", {"url": URL}, "hits verdict turns"),
         ("default", {"hit_id": "kb-1"}, "turns"),
         ("other", {"hit_id": "kb-1"}, "hits verdict turns"),
         ("default", {"url": URL + "-2"}, "hits verdict turns"),
@@ -214,7 +216,7 @@ async def test_a_purge_takes_what_relies_on_a_page_or_hit(entries, caches, tenan
 
 
 async def test_a_purge_takes_work_in_flight_but_not_later_work(entries, caches):
-    await entries.purge(None, NOW + 1, url=URL)
+    await entries.purge("default", NOW + 1, url=URL)
     await fill(caches)
     assert await found(caches, NOW + 2) == "turns"
     await caches.keep_hits(ask(), "rag", HITS, NOW + 3)
@@ -248,7 +250,7 @@ async def test_workers_share_entries_and_purges_and_every_key_expires(redis_serv
     (_, first), (entries, second) = connect(), connect()
     await fill(first)
     assert await found(second) == "hits verdict turns"
-    await entries.purge(None, NOW + 1, url=URL)
+    await entries.purge("default", NOW + 1, url=URL)
     assert await found(first) == "turns"
     with Redis.from_url(redis_server.url) as redis:
         assert [redis.ttl(key) > 0 for key in redis.scan_iter()] == [True] * 4
@@ -260,7 +262,7 @@ async def test_an_outage_is_a_miss_and_a_purge_made_during_it_holds(redis_server
     redis_server.stop()
     assert await found(caches) == ""
     await fill(caches)
-    await entries.purge(None, NOW + 2, url=URL)
+    await entries.purge("default", NOW + 2, url=URL)
     assert entries.failures == 1
     redis_server.start()
     assert await found(caches, NOW + 2_000) == "turns"

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from verdictgate.inference import Entailment
 from verdictgate.policy import Policy
 from verdictgate.verification import Check, Unsupported, Verifier
+from verdictgate.verification.verifier import apply_rules, rules_ms
 
 NUMBER, DATE, NAME = Unsupported.NUMBER, Unsupported.DATE, Unsupported.NAME
 NEGATION, DROPPED, REVERSED = Unsupported.NEGATION, Unsupported.DROPPED, Unsupported.REVERSED
@@ -135,7 +136,7 @@ def test_a_whole_sentence_of_the_source_needs_no_model():
     claim, source = "It shuts at dusk", "The park is free. It shuts at dusk. Dogs are welcome."
     checker = Verifier(Policy(), no_model)
     assert checker.check(claim, source) == Check(1.0, spans=((18, 35),))
-    assert checker.cost_ms(claim, source) < 5
+    assert rules_ms(source) < 5
 
 
 @pytest.mark.parametrize(
@@ -174,8 +175,8 @@ def test_a_long_source_is_searched_and_the_offsets_point_into_it():
 
 
 def test_the_cost_follows_the_tokens_that_the_model_would_read():
-    pair = "Entry is free.", "Entry to the park is free."
-    slow, quick = (verifier(ms_per_token=ms).cost_ms(*pair) for ms in (3, 1))
+    question = apply_rules("Entry is free.", "Entry to the park is free.")
+    slow, quick = (verifier(ms_per_token=ms).model_ms(question) for ms in (3, 1))
     assert slow - quick == pytest.approx(2 * 9)
 
 

@@ -50,19 +50,22 @@ class Finding:
         self.support = {}
 
 
-def tier_of(user: User, keys: Verification) -> Tier:
+def _tier_of(user: User, keys: Verification) -> Tier:
     tiers = _OWN_NAMES | {name.casefold(): tier for name, tier in keys.tiers.items()}
     return tiers.get((user.tier or "").casefold(), "basic")
 
 
 class Examination:
-    """Time is estimated and never measured, so one case always holds back the same claims."""
+    """The checking of one draft.
+
+    Time is estimated and never measured, so one case always holds back the same claims.
+    """
 
     def __init__(
         self, case: Case, citable: Citable, verifier: Verifier, keys: Verification
     ) -> None:
         self._citable, self._verifier = citable, verifier
-        self._tier = tier_of(case.query.user, keys)
+        self._tier = _tier_of(case.query.user, keys)
         self._has_model = case.observed.level < Level.NO_NEURAL
         self._from_upstream = bool(case.query.draft)
         # A generated draft has the verbatim answer to stand in for it, and the last decision has
@@ -126,15 +129,15 @@ class Examination:
                 continue
             finding.probability = max(finding.probability or 0.0, check.probability)
             quotes = list(exhibit.quotes(claim, check.spans))
-            if not (
-                failure := check.reason or (Missing.TAINTED if exhibit.taints(quotes) else None)
-            ):
+            failure = check.reason or (Missing.TAINTED if exhibit.taints(quotes) else None)
+            if failure is None:
                 finding.support[exhibit] = quotes
                 return
             failures.append(failure)
         finding.failures += failures
 
     def _within_budget(self, claim: str, source: str) -> Check | None:
+        """None if the check must wait for a later decision."""
         if not self._spend(rules_ms(source)):
             return None
         question = apply_rules(claim, source)

@@ -13,7 +13,7 @@ class Missing(Code):
     RESTRICTED = "existence_restricted", "A claim cites a hit outside the user's roles."
     LOST = "existence_lost", "A claim cites a hit that is dead, changed or withdrawn."
     UNUSABLE = "existence_unusable", "A claim cites a hit that is blocked or empty."
-    TAINTED = "existence_tainted", "A claim rests on advertising, or on a hit that orders a model."
+    TAINTED = "existence_tainted", "A claim rests on advertising or on instructions to a model."
 
 
 class Drafting(Code):
@@ -34,10 +34,7 @@ class Lost(Code):
 
 class FollowUp(Code):
     ANSWERED = "follow_up", "The verdict gives the present state of an earlier one."
-    REVISED = (
-        "follow_up_revised",
-        "That earlier verdict has been corrected since it was sent.",
-    )
+    REVISED = "follow_up_revised", "That earlier verdict has been corrected since it was sent."
     UNKNOWN = "follow_up_unknown", "There is no earlier verdict that this user may see."
 
 

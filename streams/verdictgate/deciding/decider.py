@@ -1,13 +1,12 @@
 """Deciding one case, from all that was observed about it."""
 
-from dataclasses import replace
 from hashlib import sha256
 
 from verdictgate.arbitration import Arbiter
 from verdictgate.arbitration.codes import Reason
 from verdictgate.arbitration.versions import outdated
 from verdictgate.deciding.checking import Examination
-from verdictgate.deciding.codes import Deferred
+from verdictgate.deciding.codes import Deferred, Lost
 from verdictgate.deciding.drafts import verdict_on_draft
 from verdictgate.deciding.existence import Citable
 from verdictgate.deciding.follow_ups import follow_up, is_follow_up
@@ -56,43 +55,56 @@ class Decider:
             decision = self._on_what_stands(with_ids(case), states)
         verdict = states.stamped(decision.verdict)
         verdict = amended(verdict, policy=self.policy.fingerprint, model=self.fingerprint)
+        # An unhurried decision has had all the time that there will be.
         in_vain = case.observed.unhurried and isinstance(decision.need, NeedTime)
         return Decision(verdict, None if in_vain else decision.need)
 
     def _on_what_stands(self, case: Case, states: SourceStates) -> Decision:
+        """Decide without the hits that are unreadable or lost."""
         unread = [Deferred.BAD_HIT.of(hit.bad_field) for hit in hits_of(case) if hit.bad_field]
-        case = keeping(case, lambda hit: not hit.bad_field)
-        losses = {hit: loss for hit in hits_of(case) if (loss := states.loss_of_hit(hit))}
-        # A version that has been replaced does not return when its successor is lost.
-        old = _outdated(case) - losses.keys() if losses else set()
-        standing = keeping(case, lambda hit: hit not in losses and hit not in old)
-        decision = self._answer(standing, [*losses, *old])
-        reasons = *losses.values(), *[Reason.OLD_VERSION] * bool(old)
-        verdict = amended(with_expiries(case, decision.verdict), reasons, sorted(unread))
+        if unread:
+            case = keeping(case, lambda hit: not hit.bad_field)
+        if losses := states.losses(case):
+            decision = self._without(losses, case)
+        else:
+            decision = self._answer(case, lost=[])
+        verdict = with_expiries(case, decision.verdict)
+        if unread:
+            verdict = amended(verdict, (), sorted(unread))
         if verdict.answer is None and case.observed.answered and (losses or verdict.draft):
             verdict = declined(verdict, "retracted")
-        return replace(decision, verdict=verdict)
+        return Decision(verdict, decision.need)
+
+    def _without(self, losses: dict[Hit, Lost], case: Case) -> Decision:
+        # A version that has been replaced does not return when its successor is lost.
+        old = _outdated(case) - losses.keys()
+        standing = keeping(case, lambda hit: hit not in losses and hit not in old)
+        decision = self._answer(standing, lost=[*losses, *old])
+        reasons = *losses.values(), *[Reason.OLD_VERSION] * bool(old)
+        return Decision(amended(decision.verdict, reasons), decision.need)
 
     def _answer(self, case: Case, lost: list[Hit]) -> Decision:
+        """The arbiter's own words, an upstream's draft or the generator's."""
         arbiter, masker = self._arbiter_with(case.observed.listings), self._masker
         ruled = arbiter.decide(case)
         draft, attempts = case.query.draft, case.observed.attempts
         if not draft and not (self.policy.generator.model and ruled.answer):
             return Decision(ruled)
+        rewording = Rewording(case, ruled, arbiter, masker)
         if not draft and not attempts:
-            return Rewording(case, ruled, arbiter, masker).ask()
+            return rewording.ask()
 
         citable = Citable(case, lost, arbiter, masker)
         exam = Examination(case, citable, self.verifier, self.policy.verification)
         writer = Writer(case, ruled, arbiter, masker)
         if not draft:
-            return Rewording(case, ruled, arbiter, masker).judge(attempts[-1], exam, writer)
+            return rewording.judge(attempts[-1], exam, writer)
         findings = exam.check(draft, citable.min_sources)
         verdict = verdict_on_draft(findings, ruled, exam, writer, self.policy)
         return Decision(verdict, NeedTime() if any(f.waiting for f in findings) else None)
 
     def _arbiter_with(self, listings: tuple[Listing, ...]) -> Arbiter:
-        """The policy's own entries come first, to win any tie."""
+        """With the case's entries from trust lists. The policy's own come first, to win a tie."""
         if not listings:
             return self.arbiter
         keys = {name: getattr(self.policy, name) for name in Policy.model_fields}

@@ -21,8 +21,9 @@ def verdict_on_draft(
 ) -> Verdict:
     states = [exam.state(finding) for finding in findings]
     shown = [f for f in findings if exam.state(f) in ("supported", "unchecked")]
+    reasons = tuple(code for code in ruled.reasons if code not in _REFUSALS)
     verdict = amended(
-        amended(ruled, reasons=tuple(code for code in ruled.reasons if code not in _REFUSALS)),
+        ruled.model_copy(update={"reasons": reasons}),
         [Drafting.CHECKED, *(code for finding in findings for code in finding.failures)],
         [Deferred.HELD] * ("held" in states) + [Deferred.UNCHECKED] * ("unchecked" in states),
         draft=exam.report(findings),
@@ -54,7 +55,7 @@ def chance_of_support(findings: list[Finding]) -> float:
 
 
 def _is_outranked(findings: list[Finding], ruled: Verdict) -> bool:
-    """A claim can be true to its source, and the source out of date."""
+    """Whether a claim cites only the losing side. It can be true to a source that is stale."""
     preferred = {hit_id for each in ruled.conflicts for hit_id in each.sides[0].hit_ids}
     beaten = {i for each in ruled.conflicts for side in each.sides[1:] for i in side.hit_ids}
     cited = ({each.evidence.id for each in f.support or f.waiting} for f in findings)
@@ -62,7 +63,7 @@ def _is_outranked(findings: list[Finding], ruled: Verdict) -> bool:
 
 
 def _winning(channel: Channel, ruled: Verdict) -> dict[str, object]:
-    """No rule chose a draft that went against the tree."""
+    """The fields to change if the draft is from another channel. No rule chose that one."""
     if channel == ruled.winner:
         return {}
     return {"winner": channel, "rule": None if ruled.winner else f"only_{channel}", "path": ()}

@@ -23,21 +23,21 @@ class Citable:
     def __init__(self, case: Case, lost: list[Hit], arbiter: Arbiter, masker: Masker) -> None:
         hearing = Hearing(case, arbiter.bench)
         self.min_sources = hearing.question.min_sources
-        self.exhibits = [Exhibit(item, masker) for item in hearing.evidence]
+        self._exhibits = [Exhibit(item, masker) for item in hearing.evidence]
         self._case, self._lost, self._arbiter = case, lost, arbiter
         self._found: dict[Cite, list[Exhibit] | Missing] = {}
 
     def find(self, cite: Cite) -> list[Exhibit] | Missing:
-        """Several, where sources share an id."""
+        """The cited hit, or why it cannot be cited. Two sources may each have a hit of that id."""
         if cite not in self._found:
             self._found[cite] = self._look_up(cite)
         return self._found[cite]
 
     def _look_up(self, cite: Cite) -> list[Exhibit] | Missing:
         named = [hit for hit in hits_of(self._case) if _is_meant(hit, cite)]
-        if own := [each for each in self.exhibits if _is_meant(each.evidence.hit, cite)]:
+        if own := [each for each in self._exhibits if _is_meant(each.evidence.hit, cite)]:
             return own
-        twins = [e for e in self.exhibits if any(_is_repeat(hit, e.evidence) for hit in named)]
+        twins = [e for e in self._exhibits if any(_is_repeat(hit, e.evidence) for hit in named)]
         if twins:
             return twins
         if named:

@@ -51,7 +51,7 @@ _CHINESE = re.compile(
     )[吗么嘛呢啊]?""",
     re.VERBOSE,
 )
-_ASKS = re.compile(r"[?吗么嘛呢不否哪多]")  # A bare 对 or 确定 agrees, and asks nothing.
+_ASKS = re.compile(r"[?？吗么嘛呢不否哪多]")  # A bare 对 or 确定 agrees, and asks nothing.
 _TO_SIMPLIFIED = str.maketrans(
     "這個結論嗎確譜準實來說據還請問對證處麼", "这个结论吗确谱准实来说据还请问对证处么"
 )
@@ -62,7 +62,7 @@ def is_follow_up(query: Query) -> bool:
         return False
     text = fold(half_width(query.text)).replace("’", "'").translate(_TO_SIMPLIFIED)
     words = re.findall(r"[\w']+", text)
-    in_chinese = _ASKS.search(text.replace("？", "?")) and _CHINESE.fullmatch("".join(words))
+    in_chinese = _ASKS.search(text) and _CHINESE.fullmatch("".join(words))
     return bool(in_chinese or _ENGLISH.fullmatch(" ".join(words)))
 
 

@@ -1,24 +1,22 @@
 """What has happened to the sources since they were retrieved: withdrawals and link checks."""
 
 import glob
-import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from fnmatch import fnmatchcase
 from hashlib import sha256
-from typing import NamedTuple, get_args
+from typing import NamedTuple
 
 from verdictgate.deciding.codes import Deferred, Lost
 from verdictgate.deciding.verdicts import amended
 from verdictgate.events import CHANNELS, Case, Channel, Citation, Hit, LinkState, Verdict
 from verdictgate.events.withdrawal import page_of
-from verdictgate.masking import Kind, Masker
-from verdictgate.masking.spans import placeholder
+from verdictgate.masking import Masker
+from verdictgate.masking.spans import PLACEHOLDER
 from verdictgate.text.dates import parse_expiry
 from verdictgate.text.markup import strip_markup
 from verdictgate.verification.quotes import repeats
 
-_PLACEHOLDER = re.compile("|".join(re.escape(placeholder(kind)) for kind in get_args(Kind)))
 _WORST_FIRST = ("dead", "changed", "unverified", "archived", "verified")
 
 
@@ -31,6 +29,8 @@ class QuotedPage(NamedTuple):
 
 def with_ids(case: Case) -> Case:
     """Every hit with the id that a verdict gives it, which then survives the loss of another."""
+    if all(hit.id for hit in hits_of(case)):
+        return case
 
     def named(channel: Channel) -> Iterator[Hit]:
         places: Counter[str] = Counter()
@@ -72,6 +72,8 @@ def quoted_pages(case: Case, verdict: Verdict) -> list[QuotedPage]:
 
 def with_expiries(case: Case, verdict: Verdict) -> Verdict:
     """With each citation's `valid_until`, for the follow-ups that do not have the hits."""
+    if not any(hit.valid_until for hit in hits_of(case)):
+        return verdict
 
     def dated(citation: Citation) -> Citation:
         hits = (hit for hit in case.side(citation.channel) or () if hit.valid_until)
@@ -83,6 +85,8 @@ def with_expiries(case: Case, verdict: Verdict) -> Verdict:
 
 
 class SourceStates:
+    """The withdrawals and link states of one case, as they bear on its hits and citations."""
+
     def __init__(self, case: Case, masker: Masker) -> None:
         observed = case.observed
         self._masker = masker
@@ -91,7 +95,12 @@ class SourceStates:
         self._own_ids = {hit.id for hit in hits_of(case)}
         self._links = sorted(observed.links, key=lambda link: _WORST_FIRST.index(link.standing))
 
-    def loss_of_hit(self, hit: Hit) -> Lost | None:
+    def losses(self, case: Case) -> dict[Hit, Lost]:
+        """The hits that may not be used, and why."""
+        hits = hits_of(case) if self._withdrawals or self._links else ()
+        return {hit: loss for hit in hits if (loss := self._loss_of_hit(hit))}
+
+    def _loss_of_hit(self, hit: Hit) -> Lost | None:
         # Whoever withdraws a URL may have it from a verdict, where it is masked.
         shown = self._masker.mask_url(hit.url) if hit.url and self._withdrawals else None
         # A default id means another hit in every query.
@@ -121,6 +130,8 @@ class SourceStates:
 
     def stamped(self, verdict: Verdict) -> Verdict:
         """With each citation's `verification`."""
+        if not (self._links or self._distrusted):
+            return verdict
         citations = tuple(map(self._stamped, verdict.citations))
         return amended(verdict, (), [Deferred.LINKS] * self._distrusted, citations=citations)
 
@@ -157,5 +168,5 @@ def _holds(hit: Hit, quote: str) -> bool:
 
 def _is_masked(shown: str, quote: str) -> bool:
     """Whether `shown` is the quote, with or without placeholders for parts of it."""
-    parts = (glob.escape(part) for part in _PLACEHOLDER.split(shown))
+    parts = (glob.escape(part) for part in PLACEHOLDER.split(shown))
     return fnmatchcase(quote, "*".join(parts))

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from verdictgate.arbitration import Arbiter
 from verdictgate.arbitration.citing import Quote, factors_of
 from verdictgate.arbitration.evidence import Evidence
+from verdictgate.arbitration.provenance import separator
 from verdictgate.deciding.checking import Finding
 from verdictgate.deciding.sources import is_cited, keeping
 from verdictgate.events import Assessment, Case, Citation, Factors, Verdict
@@ -13,7 +14,6 @@ from verdictgate.text.language import language_of
 
 MARKS = {"en": "[unchecked] ", "zh": "[未核实]"}
 
-_FULL_STOPS, _CHINESE_FULL_STOPS = tuple(".!?:;\"”’')"), tuple("。！？：；」")
 _UNASSESSED = Assessment(authority=3, freshness=3, completeness=3, neutrality=3)
 
 
@@ -28,7 +28,7 @@ class Writer:
         """A claim with no support yet is marked, and has no citation."""
         answer, citations = "", []
         for finding in findings:
-            answer += _separator(answer)
+            answer += separator(answer, unfinished="\n")
             start = len(answer)
             answer += self._words(finding)
             citations += [self._cite(quote, start, len(answer)) for quote in finding.quotes]
@@ -63,9 +63,3 @@ class Writer:
             if alone.citations:
                 return credibility, alone.citations[0].factors
         return credibility, factors_of(item, 0, 1, _UNASSESSED)
-
-
-def _separator(answer: str) -> str:
-    if not answer or answer.endswith(_CHINESE_FULL_STOPS):
-        return ""
-    return " " if answer.endswith(_FULL_STOPS) else "\n"

@@ -23,12 +23,12 @@ _DIGIT = re.compile(r"\d")
 _NUMBER = re.compile(r"\d(?:\D{0,2}\d){3}")
 _RULER = re.compile(r"[-|: ]+")
 _REMARK = re.compile(r"\([^()]*\)")
-_SAMPLES = "73920184", "739201847392"  # Any label that there is takes one of them.
+_SAMPLES = "73920184", "739201847392"  # Every label accepts one of these as its value.
 
 
 def in_columns(text: str, scan: Scan) -> Iterator[Span]:
     """What `scan` finds in each cell once the heading of its column stands before it."""
-    if "\n" not in text and "\r" not in text:
+    if ("\n" not in text and "\r" not in text) or not _NUMBER.search(text):
         return
     for shape, lines in groupby(_LINE.finditer(text), lambda line: _shape(line[0])):
         if shape and len(rows := list(lines)) > 1:
@@ -77,6 +77,7 @@ def _in_table(rows: list[re.Match[str]], cells: re.Pattern[str], scan: Scan) -> 
 
 
 def _nearest_label(words: list[str], scan: Scan) -> list[str]:
+    """The last of the words after which a number would be hidden, or an empty list."""
     bare = (_REMARK.sub("", word).strip(' "*') for word in reversed(words))
     labels = (word for word in bare if any(any(scan(f"{word}: {n}")) for n in _SAMPLES))
     return [label] if (label := next(labels, None)) else []

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from bisect import bisect_right
+from functools import lru_cache
 from urllib.parse import unquote
 
 _PERCENT = "%(?:25)?"  # A URL inside a URL is escaped twice.
@@ -19,6 +20,7 @@ _FULL_WIDTH = "\uff03-\uff0b\uff0d-\uff5e"
 _VARIANT = re.compile(f"[%{_INVISIBLE}{_DASHES}{_SPACES}{_FULL_WIDTH}](?:(?<=%){_ESCAPED}|(?<!%))")
 
 
+@lru_cache(maxsize=4096)
 def _plain(variant: str) -> str:
     char = unquote(variant.replace("%25", "%"))
     if char in _INVISIBLE:

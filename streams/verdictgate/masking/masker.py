@@ -1,6 +1,7 @@
 """Masking under a policy."""
 
 import re
+from functools import lru_cache
 
 from verdictgate.masking.allowed import AllowList
 from verdictgate.masking.columns import table_start
@@ -12,6 +13,7 @@ from verdictgate.policy.masking import MaskingKeys
 CONTEXT_CHARS = 200
 """How far to read on each side of a slice: room for a long address and its cue."""
 
+_MAX_REMEMBERED_CHARS = 4_000
 _USERINFO = re.compile(r"^((?:[A-Za-z][A-Za-z0-9+.-]*:)?//)[^/?#]*@")
 _PLUS_FOR_A_SPACE = re.compile(r"(?<=[^=:])\+(?![\w.-]{1,64}(?:@|%40))")
 
@@ -29,13 +31,12 @@ class Masker:
         """What `mask` would hide, sorted and without overlaps."""
         if not self._kinds:
             return []
-        folded = Folded(text)
-        return sorted(
-            Span(folded.original_offset(span.start), folded.original_offset(span.end), span.type)
-            for span in scan(folded.text)
-            if span.type in self._kinds
-            and not self._allowed.covers(span.type, folded.text[span.start : span.end])
-        )
+        find = _find_again if len(text) <= _MAX_REMEMBERED_CHARS else _find
+        return [
+            span
+            for span, value in find(text)
+            if span.type in self._kinds and not self._allowed.covers(span.type, value)
+        ]
 
     def mask(self, text: str) -> str:
         return hide(text, self.spans(text))
@@ -61,3 +62,17 @@ class Masker:
         url = _USERINFO.sub(r"\1", url)
         path, mark, query = url.partition("?")
         return hide(url, self.spans(path + mark + _PLUS_FOR_A_SPACE.sub(" ", query)))
+
+
+def _find(text: str) -> list[tuple[Span, str]]:
+    """Personal data of every class, in order: where each value is, and its folded spelling."""
+    folded = Folded(text)
+    original = folded.original_offset
+    return [
+        (Span(original(at.start), original(at.end), at.type), folded.text[at.start : at.end])
+        for at in sorted(scan(folded.text))
+    ]
+
+
+# One verdict repeats a quote, a title or a URL in its answer, citations and conflicts.
+_find_again = lru_cache(maxsize=16)(_find)

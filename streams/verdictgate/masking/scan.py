@@ -1,16 +1,14 @@
 """Applies the rules, the surest first."""
 
-import re
 from collections.abc import Iterable, Iterator
 from functools import cache
-from typing import get_args
 
 import re2
 
 from verdictgate.masking import accounts, chinese_addresses, contacts, records, western_addresses
 from verdictgate.masking.columns import in_columns
 from verdictgate.masking.rule import END, START, Rule
-from verdictgate.masking.spans import Kind, Span, placeholder
+from verdictgate.masking.spans import PLACEHOLDER, Span
 
 # One article id in ten passes a card's checksum, and many look like mobile numbers.
 _PERSONAL = r"(?i:users?|members?|customers?|contacts?|accounts?|cards?|phone|tel)/"
@@ -47,10 +45,9 @@ RULES = (
     *chinese_addresses.RULES,
 )
 
-_PLACEHOLDER = re.compile("|".join(re.escape(placeholder(kind)) for kind in get_args(Kind)))
 _BLANK = "\0"  # No rule matches it, or looks past it.
 _MOST_PASSES = 4
-_AUTOMATON_BYTES = 32 << 20  # In the default 8 MiB, it keeps forgetting the states it built.
+_AUTOMATON_BYTES = 32 << 20  # With its default of 8 MiB, RE2 keeps rebuilding its states.
 
 
 def scan(text: str) -> Iterator[Span]:
@@ -67,11 +64,12 @@ def _in_running_text(text: str) -> Iterator[Span]:
     That can uncover a value which touched it, so the rules run again until they find nothing: a
     masked text stays as it is.
     """
-    text = _blanked(text, (match.span() for match in _PLACEHOLDER.finditer(text)))
+    text = _blanked(text, (match.span() for match in PLACEHOLDER.finditer(text)))
     for _ in range(_MOST_PASSES):
         before = text
         for rule in _hinted_rules(text):
-            found = list(rule.find(text))
+            if not (found := list(rule.find(text))):
+                continue
             text = _blanked(text, found)
             if rule.kind:
                 yield from (Span(start, end, rule.kind) for start, end in found)

@@ -1,8 +1,9 @@
 """Where personal data is, and what takes its place."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Literal, Self
+from typing import Literal, Self, get_args
 
 from verdictgate.events import Event
 from verdictgate.policy.masking import DataClass
@@ -40,6 +41,9 @@ class Span:
 
 def placeholder(kind: Kind) -> str:
     return f"[{kind}]"
+
+
+PLACEHOLDER = re.compile("|".join(re.escape(placeholder(kind)) for kind in get_args(Kind)))
 
 
 def hide(text: str, spans: Iterable[Span]) -> str:

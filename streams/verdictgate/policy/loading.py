@@ -30,6 +30,7 @@ def load_policy(path: Path | None) -> Policy:
 
 
 def read_policy_text(path: Path) -> str:
+    """A policy file, or a list that one names. Raises `PolicyError`."""
     try:
         return path.read_text(encoding="utf-8-sig")
     except OSError as error:
@@ -50,7 +51,7 @@ def parse_policy(text: str, folder: Path, name: str) -> Policy:
         raise PolicyError(f"{name}: a path cannot be used: {error}") from None
 
 
-def _read(text: str, path: str) -> tuple[object, dict[Location, int]]:
+def _read(text: str, name: str) -> tuple[object, dict[Location, int]]:
     try:
         # A few lines of aliases can stand for billions of values.
         lines = dict(islice(_lines(yaml.compose(text, yaml.SafeLoader), ()), MAX_VALUES + 1))
@@ -58,15 +59,15 @@ def _read(text: str, path: str) -> tuple[object, dict[Location, int]]:
             raise ValueError(f"more than {MAX_VALUES:,} values; keep long lists in `trust_lists`")
         document = yaml.safe_load(text)
     except RecursionError:
-        raise PolicyError(f"{path}: a value is nested too deeply, or holds itself") from None
+        raise PolicyError(f"{name}: a value is nested too deeply, or holds itself") from None
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         cause = ", ".join(filter(None, (error.context, error.problem)))
-        raise PolicyError(f"{path}:{line}: {cause}") from None
+        raise PolicyError(f"{name}:{line}: {cause}") from None
     except (yaml.YAMLError, ValueError) as error:
-        raise PolicyError(f"{path}: {error}") from None
+        raise PolicyError(f"{name}: {error}") from None
     if not isinstance(document, dict | None):
-        raise PolicyError(f"{path}:1: a policy is a mapping, such as `whitelist: [gov]`")
+        raise PolicyError(f"{name}:1: a policy is a mapping, such as `whitelist: [gov]`")
     return document or {}, lines
 
 

@@ -71,6 +71,7 @@ class GuardKeys(Section):
     repeats: int = Field(20, ge=2, le=500)
     """This many similar queries from one IP address, within `repeat_window`, are a flood."""
     repeat_window: Span = timedelta(seconds=60)
+    """For how long a query counts towards `repeats`."""
     similarity: Share = 0.6
     """Two queries are similar when they have at least this share of their words in common."""
     terms: tuple[Phrase, ...] = ("内部预算", "员工名单", "internal budget", "employee roster")

@@ -3,32 +3,36 @@
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator
-from functools import cache
+from functools import cache, lru_cache
 
-from verdictgate.text.language import HAN
+from verdictgate.text.language import HAN, has_han
 from verdictgate.text.sentences import Span
 from verdictgate.text.terms import fold, stem
 
 # Chinese goes by characters, since where its words are cut depends on what stands around them.
 _UNIT = re.compile(rf"[{HAN}]|\d+|[^\W\d_{HAN}]+")
-_HAN = re.compile(f"[{HAN}]")
 
 
 def plain(text: str) -> str:
     """Folded and in simplified script, less compatibility forms and invisible characters."""
     if not text.isascii():
-        text = unicodedata.normalize("NFKC", text).replace("’", "'")
-        text = "".join(char for char in text if unicodedata.category(char) != "Cf")
-        text = _HAN.sub(lambda char: _simplifier()(char[0]), text)
+        text = "".join(map(_plain_char, unicodedata.normalize("NFKC", text)))
     return fold(text)
+
+
+@lru_cache(maxsize=20_000)
+def _plain_char(char: str) -> str:
+    """One character at a time, so that a phrase is spelt alike in any surroundings."""
+    if has_han(char):
+        return _simplifier()(char)
+    return "" if unicodedata.category(char) == "Cf" else char.replace("’", "'")
 
 
 @cache
 def _simplifier() -> Callable[[str], str]:
-    """For single characters, so that a phrase is spelt alike in any surroundings."""
-    from opencc import OpenCC  # English never needs its tables.
+    from opencc import OpenCC
 
-    return cache(OpenCC("t2s").convert)
+    return OpenCC("t2s").convert
 
 
 def _units(phrase: str) -> tuple[str, ...]:
@@ -48,7 +52,9 @@ class Phrases:
         return _units(phrase) in self._phrases
 
     def occur_in(self, plain_text: str) -> bool:
-        return any(self.spans(plain_text))
+        """Most texts have no word that starts a phrase, which is quicker to see."""
+        units = map(stem, _UNIT.findall(plain_text)) if self._phrases else ()
+        return not self._lengths.keys().isdisjoint(units) and any(self.spans(plain_text))
 
     def spans(self, plain_text: str) -> Iterator[Span]:
         """Every match in a text that has been through `plain`."""

@@ -13,6 +13,8 @@ from verdictgate.verification.wording import Terms, share_found, terms_of
 
 # A claim takes up a caveat if it has this share of the terms for whom or when the caveat holds.
 TAKEN_UP = 0.5
+# A sentence is about its neighbour if that has this share of the terms of its subject.
+SAME_TOPIC = 0.5
 SCOPE_CHARS = 100
 
 # A condition says when a statement holds, and an exclusion says when it does not. Most are
@@ -50,12 +52,13 @@ _LACKING = re.compile(rf"\b(?:unless|except|excluding)\b|除非|除外|{_WITHOUT
 _REGARDLESS = re.compile(
     r"\b(?:even|regardless|whether or not|including|no matter)\b|即使|无论|不论|(?<!不)包括"
 )
-# A sentence that opens with no subject but these is still about the one before it.
-_SAME_SUBJECT = terms_of(
+# A sentence that opens with no subject but these is still about the one before it. The Chinese is
+# written ready cut, since `terms_of` would load a dictionary for it.
+_CHINESE_OPENERS = "但 但是 不过 然而 注意 本 此 品 产品 药 政策 规定 条款 活动 优惠 服务"
+_NO_NEW_SUBJECT = terms_of(
     "however note please though yet offer policy product drug medicine rule service discount use "
-    "treatment available valid applies 但 但是 不过 然而 注意 本 此 品 "
-    "产品 药 政策 规定 条款 活动 优惠 服务"
-)
+    "treatment available valid applies"
+).union(_CHINESE_OPENERS.split(), _CHINESE_OPENERS.replace(" ", ""))
 
 
 @dataclass(frozen=True)
@@ -93,10 +96,13 @@ def _bearing(excerpt: Excerpt, claimed: Terms) -> Iterator[_Caveat]:
         topic = terms_of(sentence) | claimed
         for beside in (index - 1, index + 1):
             if 0 <= beside < len(excerpt.sentences) and beside not in excerpt.cited:
-                for caveat in _caveats(fold(excerpt.sentence(beside))):
-                    subject = caveat.subject - _SAME_SUBJECT
-                    if not caveat.local and (not subject or share_found(subject, topic) >= 0.5):
-                        yield caveat
+                caveats = _caveats(fold(excerpt.sentence(beside)))
+                yield from (each for each in caveats if not each.local and _is_about(each, topic))
+
+
+def _is_about(caveat: _Caveat, topic: Terms) -> bool:
+    subject = caveat.subject - _NO_NEW_SUBJECT
+    return not subject or share_found(subject, topic) >= SAME_TOPIC
 
 
 def _caveats(sentence: str) -> Iterator[_Caveat]:

@@ -85,13 +85,8 @@ class Verifier:
             return Check(probability, reason)
         return _in_context(question.claim, question.excerpt, probability)
 
-    def cost_ms(self, claim: str, source: str) -> float:
-        """The CPU time that `check` is expected to take once its model is loaded."""
-        question = apply_rules(claim, source)
-        return rules_ms(source) + (0 if isinstance(question, Check) else self.model_ms(question))
-
     def model_ms(self, question: OpenQuestion) -> float:
-        """The same for `settle`."""
+        """The CPU time that `settle` is expected to take once its model is loaded."""
         entailer = self._entailer(question.language)
         tokens = entailer.count_tokens(question.excerpt.text, question.claim)
         return tokens * self._settings.ms_per_token

@@ -1,21 +1,29 @@
 """What is cached, under which key, and for how long."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime, timedelta
+from functools import lru_cache
+from hashlib import sha256
 
 from cachetools import LRUCache
+from pydantic.main import IncEx
+from pydantic_core import to_json
 
 from verdictgate.arbitration.question import infer_domain
+from verdictgate.deciding.sources import hits_of
 from verdictgate.events import Case, Event, Hit, Hits, Query, Verdict
 from verdictgate.policy import Policy
 from verdictgate.policy.protection import in_ms
-from verdictgate.protection.cache.entries import Entries, Entry, key_of, tombstones_for
+from verdictgate.protection.cache.entries import Entries, Entry, Sources, key_of
 from verdictgate.protection.cache.wording import Normaliser
 from verdictgate.protection.phrases import Phrases, plain
 from verdictgate.text.dates import find_dates, parse_expiry
 
 MAX_TURNS = 20
 MAX_QUESTIONS_COUNTED = 20_000
+
+# A query's text is read for each of its sources and for its verdict, to get and again to keep.
+_once_a_query = lru_cache(maxsize=256)
 
 
 class Turn(Event):
@@ -46,8 +54,9 @@ class Caches:
         self._policy = policy
         self._keys = policy.cache
         self._versions = policy.fingerprint, model
-        self._normalise = Normaliser(self._keys.synonyms)
-        self._bypass = Phrases(self._keys.bypass)
+        self._normalise = _once_a_query(Normaliser(self._keys.synonyms))
+        bypass = Phrases(self._keys.bypass)
+        self._wants_fresh = _once_a_query(lambda text: bypass.occur_in(plain(text)))
         self._askers: LRUCache[str, dict[str, int]] = LRUCache(MAX_QUESTIONS_COUNTED)
 
     async def hits(self, query: Query, source: str, now_ms: int) -> Hits | None:
@@ -70,7 +79,7 @@ class Caches:
         if self._is_bypassed(query) or hits.status != "ok" or not hits.hits:
             return
         domain = infer_domain(query, self._policy)
-        relies_on = tombstones_for(query.tenant, hits.hits)
+        relies_on = _sources(query.tenant, hits.hits)
         found = _Found(made_ms=asked_ms, relies_on=relies_on, domain=domain, hits=hits)
         longest = max(self._keys.lifetimes.of(domain, hot=hot) for hot in (False, True))
         key = key_of("hits", self._question(query, asked_ms), source)
@@ -94,8 +103,8 @@ class Caches:
     async def keep_verdict(self, case: Case, verdict: Verdict, asked_ms: int) -> None:
         if verdict.degraded or not (key := self._case_key(case, asked_ms)):
             return
-        named = (Hit(id=ranked.hit_id) for ranked in verdict.ranking)  # Default ids too.
-        relies_on = tombstones_for(case.query.tenant, (*_hits_of(case), *named))
+        ranked = [each.hit_id for each in verdict.ranking]  # These include default ids.
+        relies_on = _sources(case.query.tenant, hits_of(case), *ranked)
         about = _about(case.query, asked_ms)
         decided = CachedVerdict(made_ms=asked_ms, relies_on=relies_on, about=about, verdict=verdict)
         await self._entries.put(key, decided, in_ms(self._keys.verdicts), asked_ms)
@@ -117,7 +126,7 @@ class Caches:
             await self._entries.put(_session_key(query), kept, keep_ms, now_ms)
 
     def _is_bypassed(self, query: Query) -> bool:
-        return not self._keys.enabled or self._bypass.occur_in(plain(query.text))
+        return not self._keys.enabled or self._wants_fresh(query.text)
 
     def _question(self, query: Query, now_ms: int) -> str:
         readers = query.tenant, sorted(set(query.user.roles))
@@ -128,10 +137,9 @@ class Caches:
         if not case.query.user.id or self._is_bypassed(case.query):
             return None
         # Naming what is left out puts any field that a case gains into the key.
-        whole = case.model_dump_json(
-            exclude={"query": {"id": True, "time": True, "deadline_ms": True, "user": {"ip"}}}
-        )
-        return key_of("verdict", self._versions, whole, _period(case.query, now_ms))
+        left_out: IncEx = {"query": {"id": True, "time": True, "deadline_ms": True, "user": {"ip"}}}
+        digest = sha256(to_json(case, exclude=left_out)).hexdigest()
+        return key_of("verdict", self._versions, digest, _period(case.query, now_ms))
 
     def _count(self, question: str, query_id: str, now_ms: int) -> None:
         askers = {**self._askers.get(question, {}), query_id: now_ms}
@@ -155,15 +163,21 @@ def _about(query: Query, now_ms: int) -> datetime:
 def _period(query: Query, now_ms: int) -> tuple[int, ...]:
     """The day. For "today" or "this week", the quarter hour: each may end a day somewhere."""
     about = _about(query, now_ms)
-    relative = any(not (d.year or d.month or d.day) for d in find_dates(query.text, None))
-    return (about.toordinal(), about.hour, about.minute // 15) if relative else (about.toordinal(),)
+    if _has_relative_date(query.text):
+        return about.toordinal(), about.hour, about.minute // 15
+    return (about.toordinal(),)
 
 
-def _hits_of(case: Case) -> tuple[Hit, ...]:
-    return *(case.live or ()), *(case.rag or ())
+@_once_a_query
+def _has_relative_date(text: str) -> bool:
+    return any(not (date.year or date.month or date.day) for date in find_dates(text, None))
+
+
+def _sources(tenant: str, hits: Sequence[Hit], *other_ids: str) -> Sources:
+    return Sources(tenant, tuple(hit.url for hit in hits), (*(hit.id for hit in hits), *other_ids))
 
 
 def _expiries(case: Case, about: datetime) -> Iterator[datetime]:
-    for hit in _hits_of(case):
+    for hit in hits_of(case):
         if hit.valid_until and (end := parse_expiry(hit.valid_until, about)):
             yield end

@@ -6,13 +6,13 @@ during the purge and is stored after it.
 """
 
 import logging
-from collections.abc import Iterable
 from hashlib import sha256
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from pydantic_core import to_json
 
-from verdictgate.events import BadInputError, Event, Hit
+from verdictgate.events import BadInputError, Event
+from verdictgate.events.withdrawal import page_of
 from verdictgate.policy.protection import LONGEST_LIFETIME, in_ms
 from verdictgate.protection.cache.stores import Store, StoreError
 
@@ -23,11 +23,25 @@ RETRY_AFTER_MS = 1_000
 _log = logging.getLogger(__name__)
 
 
+class Sources(NamedTuple):
+    """Pages and hits of one tenant."""
+
+    tenant: str
+    urls: tuple[str | None, ...]
+    hit_ids: tuple[str | None, ...]
+
+    def tombstones(self) -> list[str]:
+        # Purging too much is harmless, so case does not count either.
+        pages = (("url", page_of(url).lower()) for url in self.urls if url)
+        hits = (("hit", hit_id) for hit_id in self.hit_ids if hit_id)
+        return [key_of("purged", self.tenant, name) for name in {*pages, *hits}]
+
+
 class Entry(Event):
     made_ms: int
     """When the evidence behind it was asked for."""
-    relies_on: tuple[str, ...] = ()
-    """The tombstones that would kill it."""
+    relies_on: Sources | None = None
+    """Its tombstones are worked out when it is read, since most entries never are."""
 
 
 E = TypeVar("E", bound=Entry)
@@ -36,20 +50,6 @@ E = TypeVar("E", bound=Entry)
 def key_of(kind: str, *parts: object) -> str:
     """JSON keeps the parts apart, so no choice of names can make two keys one."""
     return f"{PREFIX}:{kind}:{sha256(to_json(parts)).hexdigest()[:32]}"
-
-
-def tombstones_for(tenant: str, hits: Iterable[Hit]) -> tuple[str, ...]:
-    found = (
-        key for hit in hits for scope in (tenant, None) for key in _tombs(scope, hit.url, hit.id)
-    )
-    return tuple(dict.fromkeys(found))
-
-
-def _tombs(tenant: str | None, url: str | None, hit_id: str | None) -> list[str]:
-    # Purging too much is harmless, so every spelling of a page counts as that page.
-    page = url and url.strip().lower().partition("#")[0].split("://", 1)[-1].rstrip("/")
-    names = {"url": page and page.removeprefix("www."), "hit": hit_id}
-    return [key_of("purged", tenant, kind, name) for kind, name in names.items() if name]
 
 
 class Entries:
@@ -69,7 +69,8 @@ class Entries:
             if raw is None:
                 return None
             entry = kind.parse(raw)
-            purged = await self._store.get(entry.relies_on) if entry.relies_on else []
+            tombstones = entry.relies_on and entry.relies_on.tombstones()
+            purged = await self._store.get(tombstones) if tombstones else []
         except StoreError as error:
             self._rest(error, now_ms)
             return None
@@ -83,10 +84,10 @@ class Entries:
             await self._write(key, entry.model_dump_json(exclude_none=True), keep_ms, now_ms)
 
     async def purge(
-        self, tenant: str | None, now_ms: int, *, url: str | None = None, hit_id: str | None = None
+        self, tenant: str, now_ms: int, *, url: str | None = None, hit_id: str | None = None
     ) -> None:
-        """Kill all that relies on this page or hit, for one tenant or, with None, for all."""
-        self._owed |= dict.fromkeys(_tombs(tenant, url, hit_id), now_ms)
+        """Kill all of the tenant's entries that rely on this page or hit."""
+        self._owed |= dict.fromkeys(Sources(tenant, (url,), (hit_id,)).tombstones(), now_ms)
         await self.settle(now_ms)
 
     async def settle(self, now_ms: int) -> bool:

@@ -30,6 +30,12 @@ _ZH_OUTSIDE = (
 )
 _ZH_ORDER = r"(?:^|[.,;:!?(。、 ]|[请你您后次都来就也题话时]|千万|务必|回答|记得)"
 
+# Every wording below has one of these words. Most queries have none, and are read no further.
+_HINT = re.compile(
+    r"only|just|solely|exclusively|nothing but|stick|keep|limit|restrict|[仅只]"
+    r"|web|internet|online|offline|live|external|outside|public|网|外部|公开|实时"
+)
+# "Don't use only internal sources" asks for more sources.
 _WIDENS = re.compile(
     r"(?:\bnot|n't|\bnever|\bno need to|\bstop)(?: have to| need to| just)?(?: use| using)? $"
     r"|(?:不[要必用能]?|别|无需)再?$"
@@ -72,6 +78,8 @@ _LOOK_BACK_CHARS = 80
 def asks_for_internal_only(plain_text: str) -> bool:
     """True of "internal sources only", but not of "don't use only internal sources"."""
     text = " ".join(plain_text.replace("\n", " . ").split())
+    if not _HINT.search(text):
+        return False
     return bool(_NOT_OUTSIDE.search(text)) or any(map(_is_an_order, _ONLY_INSIDE.finditer(text)))
 
 

@@ -35,7 +35,7 @@ def _idf(word: str) -> float:
 
 
 def coinages(names: Mapping[str, Iterable[str]]) -> dict[str, Phrases]:
-    """Each tenant's own names, ready for `Jargon.share`. It blocks, so that no query has to."""
+    """Each tenant's own names, for `Jargon.share`. It loads the tables, so that no query waits."""
     if names:
         _public_frequencies()
     return {tenant: Phrases(coined) for tenant, coined in names.items()}

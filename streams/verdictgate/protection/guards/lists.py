@@ -7,7 +7,7 @@ import yaml
 from pydantic import TypeAdapter, ValidationError
 
 from verdictgate.events.base import Names
-from verdictgate.policy import PolicyError
+from verdictgate.policy.loading import PolicyError, read_policy_text
 from verdictgate.policy.protection import GuardKeys
 
 Roles = dict[str, dict[str, Names]]
@@ -31,25 +31,17 @@ def load_lists(keys: GuardKeys) -> Lists:
 
 
 def _entries(path: Path) -> tuple[str, ...]:
-    lines = map(str.strip, _text(path).splitlines())
+    lines = map(str.strip, read_policy_text(path).splitlines())
     return tuple(line for line in lines if line and not line.startswith("#"))
 
 
 def _roles(path: Path) -> Roles:
     try:
         # This loader leaves every value a string, so user 007 does not become user 7.
-        return TypeAdapter(Roles).validate_python(yaml.load(_text(path), yaml.BaseLoader) or {})
+        document = yaml.load(read_policy_text(path), yaml.BaseLoader)
+        return TypeAdapter(Roles).validate_python(document or {})
     except yaml.YAMLError as error:
         raise PolicyError(f"{path}: {error}") from None
     except ValidationError as error:
         at = "".join(f"{step}: " for step in error.errors()[0]["loc"])
         raise PolicyError(f"{path}: {at}write roles as `tenant: {{user: [role]}}`") from None
-
-
-def _text(path: Path) -> str:
-    try:
-        return path.read_text(encoding="utf-8-sig")
-    except OSError as error:
-        raise PolicyError(f"{path}: {error.strerror}") from None
-    except UnicodeDecodeError:
-        raise PolicyError(f"{path}: the file is not UTF-8") from None

@@ -2,6 +2,7 @@
 
 from copy import copy
 from dataclasses import dataclass
+from itertools import chain
 from typing import Self
 from zlib import crc32
 
@@ -13,7 +14,7 @@ from verdictgate.protection.guards.jargon import Jargon
 from verdictgate.protection.guards.lists import Lists
 from verdictgate.protection.guards.marks import Asked, Mark, Memory, Standing, Subject
 from verdictgate.protection.phrases import Phrases, plain
-from verdictgate.text.terms import split_words
+from verdictgate.text.terms import stems_of
 
 MAX_WORDS_COMPARED = 32
 
@@ -57,19 +58,13 @@ class Guards:
             words=_checksums(query.text),
         )
         self._memory.remember(mark)
-        words = set(mark.words)
-        similar = sum(
-            _in_common(words, other.words) >= self._keys.similarity
-            for other in self._memory.asked(mark.subject, at_ms)
-            if other.query_id != query.id
-            and other.at_ms < mark.expires_ms  # A backlog is unsorted.
-        )
-        return Screening((Guard.REPEATS,) if similar + 1 >= self._keys.repeats else (), (mark,))
+        is_flood = self._count_similar(mark) + 1 >= self._keys.repeats
+        return Screening((Guard.REPEATS,) if is_flood else (), (mark,))
 
     def screen(self, query: Query, at_ms: int) -> Screening:
         """The other five. Sub-queries are searched for too; `history` never leaves."""
         texts = [plain(text) for text in (query.text, *query.sub_queries)]
-        internal_only = self._is_internal_only(query, at_ms)
+        internal_only = self._is_internal_only(query, texts, at_ms)
         coined = self.coined.get(query.tenant) if self._keys.jargon_from_knowledge else None
         fired = {
             Guard.LISTED_TERM: any(map(self._terms.occur_in, texts)),
@@ -87,30 +82,45 @@ class Guards:
         if not reader or feedback.kind == "wrong" or not _is_about_live(feedback, verdict):
             return None
         before = self._memory.standing("irrelevant", reader, at_ms)
-        run, remark = before.remarks if before else (), (feedback.query_id, feedback.hit_id or "")
-        if remark in run if feedback.kind == "irrelevant" else not run:
+        run = before.remarks if before else ()
+        remark = feedback.query_id, feedback.hit_id or ""
+        if feedback.kind == "irrelevant" and remark not in run:
+            run = (*run, remark)[-self._keys.irrelevant_marks :]
+        elif feedback.kind == "helpful" and run:
+            run = ()
+        else:
             return None
-        run = (*run, remark)[-self._keys.irrelevant_marks :]
         mark = Standing(
             kind="irrelevant",
             subject=reader,
             at_ms=max(at_ms, before.at_ms + 1) if before else at_ms,
             expires_ms=at_ms + in_ms(self._keys.irrelevant_for),
-            remarks=run if feedback.kind == "irrelevant" else (),
+            remarks=run,
         )
         self._memory.remember(mark)
         return mark
+
+    def _count_similar(self, mark: Asked) -> int:
+        """The other queries from its address. In a backlog, some may be from much later."""
+        words, least = set(mark.words), self._keys.similarity
+        return sum(
+            _in_common(words, other.words) >= least
+            for other in self._memory.asked(mark.subject, mark.at_ms)
+            if not (least and words.isdisjoint(other.words))  # A quick way past most of them.
+            and other.query_id != mark.query_id
+            and other.at_ms < mark.expires_ms
+        )
 
     def _run_of(self, query: Query, at_ms: int) -> tuple[tuple[str, str], ...]:
         reader = _reader(query)
         mark = reader and self._memory.standing("irrelevant", reader, at_ms)
         return mark.remarks if mark else ()
 
-    def _is_internal_only(self, query: Query, at_ms: int) -> bool:
+    def _is_internal_only(self, query: Query, plain_texts: list[str], at_ms: int) -> bool:
         session = _session(query.tenant, query.session)
         if session and self._memory.standing("internal_only", session, at_ms):
             return True
-        turns = map(plain, (query.text, *query.sub_queries, *query.history))
+        turns = chain(plain_texts, map(plain, query.history))
         return any(asks_for_internal_only(t) or self._own_wordings.occur_in(t) for t in turns)
 
     def _mark_session(self, query: Query, at_ms: int) -> tuple[Mark, ...]:
@@ -147,7 +157,7 @@ def _is_about_live(feedback: Feedback, verdict: Verdict) -> bool:
 def _checksums(text: str) -> tuple[int, ...]:
     """The smallest checksums are a sample of the words that similar texts draw alike."""
     text = plain(text)
-    stems = {word.stem for word in split_words(text)} or {text}
+    stems = stems_of(text) or {text}
     return tuple(sorted(crc32(stem.encode()) for stem in stems)[:MAX_WORDS_COMPARED])
 
 
