@@ -6,7 +6,6 @@ from functools import lru_cache
 from hashlib import sha256
 
 from cachetools import LRUCache
-from pydantic.main import IncEx
 from pydantic_core import to_json
 
 from verdictgate.arbitration.question import infer_domain
@@ -137,8 +136,10 @@ class Caches:
         if not case.query.user.id or self._is_bypassed(case.query):
             return None
         # Naming what is left out puts any field that a case gains into the key.
-        left_out: IncEx = {"query": {"id": True, "time": True, "deadline_ms": True, "user": {"ip"}}}
-        digest = sha256(to_json(case, exclude=left_out)).hexdigest()
+        whole = to_json(
+            case, exclude={"query": {"id": True, "time": True, "deadline_ms": True, "user": {"ip"}}}
+        )
+        digest = sha256(whole).hexdigest()
         return key_of("verdict", self._versions, digest, _period(case.query, now_ms))
 
     def _count(self, question: str, query_id: str, now_ms: int) -> None:
