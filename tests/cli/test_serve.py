@@ -78,10 +78,13 @@ async def test_dead_letters_are_listed_and_can_be_mended_and_sent_again(tmp_path
         assert (await rig.verdict("q"))["answer"] == "R"
 
 
-def test_the_demo_plays_every_example():
-    ended = run("demo", EXAMPLES)
+def test_the_demo_plays_every_example_and_prints_no_control_character():
+    examples = EXAMPLES.read_text(encoding="utf-8")
+    ringing = json.dumps({"query": {"id": "bell", "text": "Who\a rang?"}, "live": [], "rag": []})
+    ended = run("demo", "-", given=examples + ringing)
     assert (ended.returncode, ended.stderr) == (0, "")
-    for line in EXAMPLES.read_text(encoding="utf-8").splitlines():
+    assert "bell: Who rang?" in ended.stdout
+    for line in examples.splitlines():
         assert json.loads(line)["query"]["text"] in ended.stdout
 
 
@@ -131,6 +134,9 @@ def test_help_loads_no_heavy_library():
     [
         (["decide", EXAMPLES], "models: {english: ./absent, multilingual: ./absent}", "absent"),
         (["decide", EXAMPLES], "guards: {terms_file: absent.txt}", "absent.txt"),
+        (["replay", EXAMPLES], "guards: {terms_file: absent.txt}", "absent.txt"),
+        (["evaluate", EXAMPLES], "guards: {terms_file: absent.txt}", "absent.txt"),
+        (["train", EXAMPLES, "--out=absent"], "guards: {terms_file: absent.txt}", "absent.txt"),
         (["serve", "--port=0"], "guards: {terms_file: absent.txt}", "absent.txt"),
         (["serve", "--redis-url=http://:secret@127.0.0.1"], "{}", "--redis-url"),
     ],

@@ -1,16 +1,14 @@
 import json
 
-import typer
 from typer.testing import CliRunner
 
-from verdictgate.cli.verify import verify
+from verdictgate.cli import app
 
 
 def run(tmp_path, lines, *flags):
-    app, file = typer.Typer(), tmp_path / "claims.jsonl"
-    app.command()(verify)
+    file = tmp_path / "claims.jsonl"
     file.write_text("".join(json.dumps(line) + "\n" for line in lines))
-    return CliRunner().invoke(app, [str(file), *flags])
+    return CliRunner().invoke(app, ["verify", str(file), *flags])
 
 
 def test_each_claim_gets_a_line_and_a_bad_line_costs_only_itself(tmp_path):
@@ -34,5 +32,5 @@ def test_a_model_that_cannot_load_stops_the_command(tmp_path):
     policy.write_text("models: {english_entailment: unknown/model}")
     line = {"id": "a", "claim": "Entry is free.", "source": "Entry to the park is free."}
     result = run(tmp_path, [line], "--policy", str(policy))
-    assert (result.exit_code, result.stdout) == (1, "")
+    assert (result.exit_code, result.stdout) == (2, "")
     assert "unknown/model" in result.stderr

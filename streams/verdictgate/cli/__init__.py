@@ -1,4 +1,4 @@
-"""The command line."""
+"""The command line. A command imports what is slow to load only when it runs."""
 
 from typing import Any
 
@@ -7,16 +7,18 @@ from typer.core import TyperCommand
 
 from verdictgate.cli import dead_letters, rollout
 from verdictgate.cli.ask import ask
+from verdictgate.cli.console import fail
 from verdictgate.cli.decide import decide
 from verdictgate.cli.demo import demo
 from verdictgate.cli.evaluate import evaluate
 from verdictgate.cli.export import export
 from verdictgate.cli.ingest import ingest
+from verdictgate.cli.init import init
 from verdictgate.cli.mask import mask
-from verdictgate.cli.policy import init, schemas
 from verdictgate.cli.publish import publish
 from verdictgate.cli.record import record
 from verdictgate.cli.replay import replay
+from verdictgate.cli.schemas import schemas
 from verdictgate.cli.serve import serve
 from verdictgate.cli.sources import sources
 from verdictgate.cli.train import train
@@ -25,14 +27,29 @@ from verdictgate.cli.warm_up import warm_up
 
 
 class Command(TyperCommand):
-    """Gives every flag a variable: `--data-dir` is VERDICTGATE_DATA_DIR, in every command."""
+    """What every command does alike."""
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
+        """Gives each flag a variable: `--data-dir` is VERDICTGATE_DATA_DIR."""
         super().__init__(*args, **kwargs)
         for param in self.params:
             if param.param_type_name == "option":
                 flag = max(param.opts, key=len).removeprefix("--")
                 param.envvar = f"VERDICTGATE_{flag.upper().replace('-', '_')}"
+
+    def invoke(self, ctx: Any) -> Any:
+        """A policy or a model that cannot be loaded is one line, and exit status 2."""
+        try:
+            return super().invoke(ctx)
+        except typer.Exit:
+            raise
+        except Exception as error:
+            from verdictgate.inference import ModelError
+            from verdictgate.policy import PolicyError
+
+            if isinstance(error, PolicyError | ModelError):
+                fail(error)
+            raise
 
 
 app = typer.Typer(

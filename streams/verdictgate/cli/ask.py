@@ -2,16 +2,14 @@
 
 from __future__ import annotations
 
-import re
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 from uuid import uuid4
 
 import typer
 
-from verdictgate.cli.broker import run
-from verdictgate.cli.common import PolicyOption, fail, print_event, start_logging
-from verdictgate.cli.gateway import load_decider
+from verdictgate.cli.common import load_decider, run, start_logging
+from verdictgate.cli.console import fail, print_event, show
+from verdictgate.cli.flags import DATA_DIR, DataDirOption, PolicyOption
 
 if TYPE_CHECKING:
     from verdictgate.events import Query, Verdict
@@ -24,9 +22,7 @@ PATIENCE_MS = 10_000
 def ask(
     text: Annotated[str, typer.Argument(metavar="TEXT", help="The question.")],
     as_json: Annotated[bool, typer.Option("--json", help="Print the verdict on one line.")] = False,
-    data_dir: Annotated[Path, typer.Option(help="Holds the knowledge base.")] = Path(
-        ".verdictgate"
-    ),
+    data_dir: DataDirOption = DATA_DIR,
     policy: PolicyOption = None,
     tenant: Annotated[str, typer.Option(help="Whose documents to search.")] = "default",
     roles: Annotated[
@@ -56,14 +52,17 @@ def ask(
 
     async def main() -> Verdict:
         async with Visitor(decider, data_dir, file=file).running() as gateway:
-            return await _put(query, gateway)
+            return await _ask_every_source(query, gateway)
 
     verdict = run(main())
-    (print_event if as_json else _show)(verdict)
+    if as_json:
+        print_event(verdict)
+    else:
+        _show_verdict(verdict)
 
 
-async def _put(query: Query, gateway: Gateway) -> Verdict:
-    """To every source that there is. A backup is asked only in place of another."""
+async def _ask_every_source(query: Query, gateway: Gateway) -> Verdict:
+    """A backup is left out, since it is asked only in place of another source."""
     from verdictgate.events import Case
     from verdictgate.flow.cases import submission
     from verdictgate.runtime.clock import now_ms
@@ -74,8 +73,8 @@ async def _put(query: Query, gateway: Gateway) -> Verdict:
     return await gateway.arbitrate(submission(case, gateway.policy, now_ms()))
 
 
-def _show(verdict: Verdict) -> None:
-    typer.echo(_printable(verdict.answer or "There is not enough evidence to answer."))
+def _show_verdict(verdict: Verdict) -> None:
+    show(verdict.answer or "There is not enough evidence to answer.")
     notes = [f"{verdict.status}, confidence {verdict.confidence:.2f}", *verdict.degraded]
     lines = [", ".join(notes)]
     for number, cited in enumerate(verdict.citations, 1):
@@ -86,9 +85,4 @@ def _show(verdict: Verdict) -> None:
         f"Sources disagree: {' or '.join(side.value for side in conflict.sides)}"
         for conflict in verdict.conflicts
     )
-    typer.secho(_printable("\n".join(["", *lines])), dim=True)
-
-
-def _printable(text: str) -> str:
-    """A page's words must not drive the terminal."""
-    return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", "", text)
+    show("\n".join(["", *lines]), dim=True)

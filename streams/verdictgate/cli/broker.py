@@ -1,21 +1,17 @@
-"""The flags of every command that talks to Kafka, and how such commands run and fail."""
+"""The flags of every command that talks to Kafka."""
 
-from __future__ import annotations
-
-import logging
-from collections.abc import Coroutine
+from collections.abc import Callable
 from enum import StrEnum
+from functools import wraps
+from inspect import Parameter, Signature, signature
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, TypeVar
+from typing import Annotated, Any
 
 import typer
 
-from verdictgate.cli.common import fail
+from verdictgate.runtime.kafka.settings import KafkaSettings
 
-if TYPE_CHECKING:
-    from verdictgate.runtime.kafka.settings import KafkaSettings
-
-T = TypeVar("T")
+PARTITIONS = 6
 
 
 class Mechanism(StrEnum):
@@ -24,51 +20,52 @@ class Mechanism(StrEnum):
     SCRAM_SHA_512 = "SCRAM-SHA-512"
 
 
-def _flag(*names: str, says: str, **more: Any) -> Any:
+def _flag(says: str, *names: str, **more: Any) -> Any:
     return typer.Option(*names, help=says, rich_help_panel="Kafka", **more)
 
 
-_BROKER = _flag(says="Kafka's address. Separate several with commas.", metavar="HOST:PORT")
-Broker = Annotated[str, _BROKER]
-OptionalBroker = Annotated[str | None, _BROKER]
-Prefix = Annotated[str, _flag(says="Starts each topic's name, and names the consumer group.")]
-Partitions = Annotated[int, _flag(says="For each topic that has to be created.", min=1)]
-Tls = Annotated[bool, _flag("--tls", says="Connect over TLS.")]
-TlsCa = Annotated[Path | None, _flag(says="Trust this PEM file's authorities. Implies --tls.")]
-TlsCert = Annotated[Path | None, _flag(says="A PEM client certificate and key. Implies --tls.")]
-SaslMechanism = Annotated[Mechanism, _flag(says="Used if there is a user name.")]
-SaslUsername = Annotated[str | None, _flag(says="Sign in with SASL.")]
-SaslPassword = Annotated[str | None, _flag(says="Prefer the variable: others can see flags.")]
+PartitionsOption = Annotated[int, _flag("For each topic that has to be created.", min=1)]
 
-PREFIX = "verdictgate"
-PARTITIONS = 6
-
-
-def kafka_settings(context: typer.Context) -> KafkaSettings:
-    """From those of the command's flags that are named as the settings are."""
-    from dataclasses import fields
-
-    from verdictgate.runtime.kafka.settings import KafkaSettings
-
-    return KafkaSettings(**{f.name: context.params[f.name] for f in fields(KafkaSettings)})
+_FLAGS = {
+    "broker": Annotated[
+        str | None, _flag("Kafka's address. Separate several with commas.", metavar="HOST:PORT")
+    ],
+    "prefix": Annotated[str, _flag("Starts each topic's name, and names the consumer group.")],
+    "tls": Annotated[bool, _flag("Connect over TLS.", "--tls")],
+    "tls_ca": Annotated[Path | None, _flag("Trust this PEM file's authorities. Implies --tls.")],
+    "tls_cert": Annotated[Path | None, _flag("A PEM client certificate and key. Implies --tls.")],
+    "sasl_mechanism": Annotated[Mechanism, _flag("Used if there is a user name.")],
+    "sasl_username": Annotated[str | None, _flag("Sign in with SASL.")],
+    "sasl_password": Annotated[str | None, _flag("Prefer the variable: others can see flags.")],
+}
+"""One for each field of `KafkaSettings`, which has their defaults."""
 
 
-def run(main: Coroutine[Any, Any, T]) -> T:
-    """Run to the end. A failure of the surroundings is one line; a fault keeps its traceback."""
-    import uvloop
-    from aiokafka.errors import KafkaError
+def with_kafka_flags(command: Callable[..., None]) -> Callable[..., None]:
+    """Gives a command the Kafka flags, and passes them to it as one `kafka: KafkaSettings`.
 
-    from verdictgate.policy import PolicyError
-    from verdictgate.runtime.errors import GatewayError
+    If that parameter defaults to None, then `--broker` may be left out.
+    """
+    own = dict(signature(command, eval_str=True).parameters)
+    if_no_broker = own.pop("kafka").default
+    flags = (
+        Parameter(
+            name,
+            Parameter.KEYWORD_ONLY,
+            default=getattr(KafkaSettings, name, if_no_broker),
+            annotation=annotation,
+        )
+        for name, annotation in _FLAGS.items()
+    )
 
-    logging.getLogger("aiokafka").setLevel(logging.ERROR)  # It warns of every retry.
-    try:
-        return uvloop.run(main)
-    except* (GatewayError, PolicyError, KafkaError, TimeoutError) as failures:
-        cause: BaseException = failures
-        while isinstance(cause, BaseExceptionGroup):
-            cause = cause.exceptions[0]
-        is_ours = isinstance(cause, GatewayError | PolicyError)
-        message = str(cause) if is_ours else f"Kafka failed: {cause!r}"
-        status = 2 if isinstance(cause, PolicyError) else 1
-    return fail(message, status)
+    @wraps(command)
+    def gathering(**given: Any) -> None:
+        settings = KafkaSettings(**{name: given.pop(name) for name in _FLAGS})
+        is_left_out = if_no_broker is None and not settings.broker
+        command(**given, kafka=None if is_left_out else settings)
+
+    # Typer makes its flags from these two.
+    parameters = [*own.values(), *flags]
+    gathering.__signature__ = Signature(parameters)  # type: ignore[attr-defined]
+    gathering.__annotations__ = {each.name: each.annotation for each in parameters}
+    return gathering

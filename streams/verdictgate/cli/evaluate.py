@@ -5,13 +5,12 @@ from typing import Annotated, Any
 
 import typer
 
-from verdictgate.cli.common import CasesArgument, PolicyOption, fail, read_policy
-from verdictgate.cli.policy import write_file
+from verdictgate.cli.console import fail, write_file
+from verdictgate.cli.flags import CasesArgument, PolicyOption, gate
 
 
-def _gate(meaning: str, highest: float | None = 1) -> Any:
-    panel = "Gates: the exit status is 1 if one is broken"
-    return typer.Option(help=meaning, min=0, max=highest, rich_help_panel=panel)
+def _share(says: str) -> Any:
+    return gate(says, min=0, max=1)
 
 
 def evaluate(
@@ -25,14 +24,14 @@ def evaluate(
         bool, typer.Option("--ablations", help="Compare with simpler ways of deciding.")
     ] = False,
     worst: Annotated[int, typer.Option(min=0, help="How many failures to show.")] = 5,
-    min_f1: Annotated[float | None, _gate("Of precision and recall.")] = None,
-    min_precision: Annotated[float | None, _gate("Right answers, of those given.")] = None,
-    min_recall: Annotated[float | None, _gate("Right answers, of answerable cases.")] = None,
-    min_conflicts_found: Annotated[float | None, _gate("Of labelled conflicts.")] = None,
-    max_wrong_answers: Annotated[float | None, _gate("Of all cases.")] = None,
-    max_false_conflicts: Annotated[float | None, _gate("Of cases labelled clean.")] = None,
-    max_calibration_error: Annotated[float | None, _gate("Expected, over ten bins.")] = None,
-    max_answer_chars: Annotated[float | None, _gate("The mean length.", None)] = None,
+    min_f1: Annotated[float | None, _share("Of precision and recall.")] = None,
+    min_precision: Annotated[float | None, _share("Right answers, of those given.")] = None,
+    min_recall: Annotated[float | None, _share("Right answers, of answerable cases.")] = None,
+    min_conflicts_found: Annotated[float | None, _share("Of labelled conflicts.")] = None,
+    max_wrong_answers: Annotated[float | None, _share("Of all cases.")] = None,
+    max_false_conflicts: Annotated[float | None, _share("Of cases labelled clean.")] = None,
+    max_calibration_error: Annotated[float | None, _share("Expected, over ten bins.")] = None,
+    max_answer_chars: Annotated[float | None, gate("The mean length.", min=0)] = None,
 ) -> None:
     """Decide cases that carry an `expect`, and report how often the verdicts are right."""
     import orjson
@@ -42,14 +41,10 @@ def evaluate(
     from verdictgate.evaluation.report import evaluate as measure
     from verdictgate.evaluation.tables import tables
     from verdictgate.events import EventFile, LabelledCase
-    from verdictgate.inference import ModelError
+    from verdictgate.policy import load_policy
 
     cases = EventFile(file, LabelledCase)
-    rules = read_policy(policy)
-    try:
-        report = measure(cases, rules, shown=worst, curve=bool(plot), ablations=ablations)
-    except ModelError as error:
-        fail(error, 1)
+    report = measure(cases, load_policy(policy), shown=worst, curve=bool(plot), ablations=ablations)
     if not report.figures.cases:
         fail(f"{file} holds no labelled case", 1)
     if as_json:

@@ -5,23 +5,22 @@ from typing import Annotated
 
 import typer
 
-from verdictgate.cli.common import fail
+from verdictgate.cli.console import fail
 
 
 def export(folder: Annotated[Path, typer.Argument(help="Where to write the graphs.")]) -> None:
     """Rebuild the weightless graphs of the shipped models. Needs sentence-transformers."""
     from verdictgate.inference.loading import require_sentence_transformers
-    from verdictgate.inference.reading import ModelError
     from verdictgate.inference.shipped import SHIPPED_MODELS
 
-    try:
-        require_sentence_transformers()
-        from verdictgate.inference.export import export_graph
+    require_sentence_transformers()
+    from verdictgate.inference.export import export_graph
 
+    try:
         folder.mkdir(parents=True, exist_ok=True)
         for model in SHIPPED_MODELS:
             target = folder / model.graph.name
             target.write_bytes(export_graph(model).SerializeToString())
             typer.echo(target)
-    except (ModelError, OSError) as error:
+    except OSError as error:
         fail(error)

@@ -12,7 +12,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from verdictgate.cli.common import PolicyOption, fail, read_policy
+from verdictgate.cli.console import fail
+from verdictgate.cli.flags import DATA_DIR, DataDirOption, PolicyOption
 
 if TYPE_CHECKING:
     from verdictgate.knowledge import Report
@@ -22,9 +23,7 @@ def ingest(
     folder: Annotated[
         Path, typer.Argument(metavar="DIR", help="Markdown, text, HTML, PDF and DOCX files.")
     ],
-    data_dir: Annotated[Path, typer.Option(help="Holds the knowledge base.")] = Path(
-        ".verdictgate"
-    ),
+    data_dir: DataDirOption = DATA_DIR,
     policy: PolicyOption = None,
     tenant: Annotated[str | None, typer.Option(help="Whose documents these are.")] = None,
     roles: Annotated[
@@ -42,8 +41,8 @@ def ingest(
     ] = False,
 ) -> None:
     """Bring the knowledge base up to date with a folder. Labels given here are remembered."""
-    from verdictgate.inference import ModelError
     from verdictgate.knowledge import DocumentError, KnowledgeBase, KnowledgeError, Labels
+    from verdictgate.policy import load_policy
 
     if public and roles:
         fail("give --public or --roles, not both")
@@ -54,12 +53,12 @@ def ingest(
     now = datetime.now(UTC)
     try:
         flags = Labels.of(given | {"valid_from": valid_from, "valid_until": valid_until})
-        with KnowledgeBase(data_dir, read_policy(policy)) as base, _progress_bars() as progress:
+        with KnowledgeBase(data_dir, load_policy(policy)) as base, _progress_bars() as progress:
             if forget:
                 report = base.forget(folder, now)
             else:
                 report = base.ingest(folder, now, flags, public=public, progress=progress)
-    except (DocumentError, KnowledgeError, ModelError) as error:
+    except (DocumentError, KnowledgeError) as error:
         fail(error)
     _tell(report)
     raise typer.Exit(1 if report.problems else 0)

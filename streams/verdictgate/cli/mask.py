@@ -5,24 +5,19 @@ from typing import Annotated
 
 import typer
 
-from verdictgate.cli.common import PolicyOption, print_event, read_policy
+from verdictgate.cli.console import print_event
+from verdictgate.cli.flags import PolicyOption, input_file
 
-TextsArgument = Annotated[
-    Path,
-    typer.Argument(
-        metavar="FILE",
-        help='Lines of {"id", "text"}; may be .gz; - is standard input.',
-        allow_dash=True,
-    ),
-]
+TextsArgument = Annotated[Path, input_file('Lines of {"id", "text"}.')]
 
 
 def mask(file: TextsArgument, policy: PolicyOption = None) -> None:
     """Mask the personal data in texts, and print each with its spans in the text as sent."""
     from verdictgate.events import EventFile
     from verdictgate.masking import MaskedText, Masker, RawText
+    from verdictgate.policy import load_policy
 
-    masker = Masker(read_policy(policy))
+    masker = Masker(load_policy(policy))
     lines = EventFile(file, RawText)
     for line in lines:
         print_event(MaskedText.of(line, masker.spans(line.text)))

@@ -1,14 +1,20 @@
 """`verdictgate record`."""
 
+from contextlib import closing
+from datetime import UTC, datetime
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
-from verdictgate.cli import broker as kafka
-from verdictgate.cli.common import fail
+from verdictgate.cli.broker import with_kafka_flags
+from verdictgate.cli.common import run
+from verdictgate.cli.console import fail
+from verdictgate.cli.flags import DATA_DIR, DataDirOption
+from verdictgate.runtime.kafka.settings import KafkaSettings
 
+# The choices are spelt out here, because importing the events would slow `--help` down.
 Status = StrEnum("Status", ["grounded", "conflict", "insufficient", "retracted"])
 Arm = StrEnum("Arm", ["stable", "candidate"])
 Language = StrEnum("Language", ["en", "zh"])
@@ -18,10 +24,10 @@ def _filter(says: str, *names: str, **more: Any) -> Any:
     return typer.Option(*names, help=says, rich_help_panel="Which cases", **more)
 
 
+@with_kafka_flags
 def record(
-    context: typer.Context,
     file: Annotated[Path, typer.Argument(help="Where to write, such as monday.jsonl.gz.")],
-    data_dir: Annotated[Path, typer.Option(help="The embedded gateway's.")] = Path(".verdictgate"),
+    data_dir: DataDirOption = DATA_DIR,
     mask: Annotated[bool, typer.Option("--mask", help="Hide personal data and who asked.")] = False,
     force: Annotated[bool, typer.Option("--force", help="Replace an existing file.")] = False,
     since: Annotated[str | None, _filter("An ISO time, UTC if bare, or an age like 24h.")] = None,
@@ -33,18 +39,9 @@ def record(
     status: Annotated[list[Status] | None, _filter("Of the verdict.")] = None,
     arm: Annotated[list[Arm] | None, _filter("Of a rollout.")] = None,
     with_feedback: Annotated[bool, _filter("Only those with feedback.", "--with-feedback")] = False,
-    broker: kafka.OptionalBroker = None,
-    prefix: kafka.Prefix = kafka.PREFIX,
-    tls: kafka.Tls = False,
-    tls_ca: kafka.TlsCa = None,
-    tls_cert: kafka.TlsCert = None,
-    sasl_mechanism: kafka.SaslMechanism = kafka.Mechanism.SCRAM_SHA_512,
-    sasl_username: kafka.SaslUsername = None,
-    sasl_password: kafka.SaslPassword = None,
+    kafka: KafkaSettings | None = None,
 ) -> None:
     """Save decided cases, verdicts and feedback: from Kafka with --broker, else embedded."""
-    from contextlib import closing
-
     from verdictgate.replay.disguise import Disguise
     from verdictgate.replay.private import private_file
     from verdictgate.replay.recorder import Recorder
@@ -71,15 +68,15 @@ def record(
         fail("--until must be later than --since")
 
     async def read() -> None:
-        if broker:
-            async with Cluster.connected(kafka.kafka_settings(context)) as cluster:
+        if kafka:
+            async with Cluster.connected(kafka) as cluster:
                 await recorder.read_log(cluster)
         else:
             recorder.read_store(data_dir)
 
     try:
         with closing(Recorder(selection)) as recorder, private_file(file) as output:
-            kafka.run(read())
+            run(read())
             count = write_recording(map(Disguise(), recorder) if mask else recorder, output)
             if not count:
                 fail("no decided case matches, so nothing was written", 1)
@@ -91,8 +88,6 @@ def record(
 
 
 def _epoch_ms(flag: str, text: str) -> int:
-    from datetime import UTC, datetime
-
     from pydantic import TypeAdapter
 
     from verdictgate.policy.section import Duration

@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from verdictgate.cli.common import fail, print_event
+from verdictgate.cli.console import fail, print_event, show
 
 if TYPE_CHECKING:
-    from collections.abc import Iterator
-
     from verdictgate.rollout.status import RolloutStatus
 
 URL = "http://127.0.0.1:8080"
@@ -35,30 +34,27 @@ def start(
     as_json: Json = False,
 ) -> None:
     """Try a candidate policy on the first stage's users."""
-    from verdictgate.policy.loading import PolicyError, read_policy_text
+    from verdictgate.policy.loading import read_policy_text
 
-    try:
-        order = {"policy": read_policy_text(file), "name": file.name}
-    except PolicyError as error:
-        fail(error)
-    _show(_ask(url, api_key, "/start", {**order, "shadow": shadow, "cause": cause}), as_json)
+    order = {"policy": read_policy_text(file), "name": file.name, "shadow": shadow, "cause": cause}
+    _tell(_ask(url, api_key, "/start", order), as_json)
 
 
 def status(url: Url = URL, api_key: ApiKey = None, as_json: Json = False) -> None:
     """Show the stage, the evidence so far, and the log of changes."""
-    _show(_ask(url, api_key), as_json)
+    _tell(_ask(url, api_key), as_json)
 
 
 def promote(
     cause: Cause = "", url: Url = URL, api_key: ApiKey = None, as_json: Json = False
 ) -> None:
     """Move the candidate on a stage. After the last, it is the stable policy."""
-    _show(_ask(url, api_key, "/promote", {"cause": cause}), as_json)
+    _tell(_ask(url, api_key, "/promote", {"cause": cause}), as_json)
 
 
 def abort(cause: Cause = "", url: Url = URL, api_key: ApiKey = None, as_json: Json = False) -> None:
     """Withdraw the candidate."""
-    _show(_ask(url, api_key, "/abort", {"cause": cause}), as_json)
+    _tell(_ask(url, api_key, "/abort", {"cause": cause}), as_json)
 
 
 def emergency(
@@ -69,11 +65,11 @@ def emergency(
     as_json: Json = False,
 ) -> None:
     """Mark every citation unverified."""
-    _show(_ask(url, api_key, "/emergency", {"on": not off, "cause": cause}), as_json)
+    _tell(_ask(url, api_key, "/emergency", {"on": not off, "cause": cause}), as_json)
 
 
 def _ask(
-    url: str, api_key: str | None, action: str = "", order: dict[str, object] | None = None
+    url: str, api_key: str | None, action: str = "", order: Mapping[str, object] | None = None
 ) -> RolloutStatus:
     import asyncio
 
@@ -105,11 +101,11 @@ def _ask(
         fail(f"{url} answered {code}, and not as a gateway does. Check --url.", status=1)
 
 
-def _show(status: RolloutStatus, as_json: bool) -> None:
+def _tell(status: RolloutStatus, as_json: bool) -> None:
     if as_json:
         print_event(status)
     else:
-        typer.echo("\n".join(_lines(status)))
+        show("\n".join(_lines(status)))
 
 
 def _lines(status: RolloutStatus) -> Iterator[str]:

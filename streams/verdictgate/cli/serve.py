@@ -1,25 +1,35 @@
 """`verdictgate serve`."""
 
+from __future__ import annotations
+
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from verdictgate.cli import broker as kafka
-from verdictgate.cli.common import PolicyOption, fail, start_logging
-from verdictgate.cli.gateway import make_gateway
+from verdictgate.cli.broker import PARTITIONS, PartitionsOption, with_kafka_flags
+from verdictgate.cli.common import load_decider, run, start_logging, until_signalled
+from verdictgate.cli.console import fail
+from verdictgate.cli.flags import DATA_DIR, DataDirOption, PolicyOption, PortOption
+from verdictgate.runtime.errors import GatewayError
+from verdictgate.runtime.kafka.settings import KafkaSettings
+
+if TYPE_CHECKING:
+    from verdictgate.protection.cache import RedisStore
+    from verdictgate.runtime.gateway import Gateway
+    from verdictgate.web.keys import Keyring
 
 
+@with_kafka_flags
 def serve(
-    context: typer.Context,
     policy: PolicyOption = None,
-    port: Annotated[int, typer.Option(help="0 takes a free one.", min=0, max=65535)] = 8080,
+    port: PortOption = 8080,
     host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
     api_keys: Annotated[
         Path | None,
         typer.Option(help="A YAML list of API keys. Any --host but loopback needs it."),
     ] = None,
-    data_dir: Annotated[Path, typer.Option(help="Holds the decided cases.")] = Path(".verdictgate"),
+    data_dir: DataDirOption = DATA_DIR,
     stall_s: Annotated[
         float,
         typer.Option(help="A step this slow fails /healthz. At twice this, exit.", min=0.1),
@@ -32,38 +42,56 @@ def serve(
         bool,
         typer.Option("--no-sources", help="Leave connectors and the knowledge base to others."),
     ] = False,
-    broker: kafka.OptionalBroker = None,
-    partitions: kafka.Partitions = kafka.PARTITIONS,
-    prefix: kafka.Prefix = kafka.PREFIX,
-    tls: kafka.Tls = False,
-    tls_ca: kafka.TlsCa = None,
-    tls_cert: kafka.TlsCert = None,
-    sasl_mechanism: kafka.SaslMechanism = kafka.Mechanism.SCRAM_SHA_512,
-    sasl_username: kafka.SaslUsername = None,
-    sasl_password: kafka.SaslPassword = None,
+    kafka: KafkaSettings | None = None,
+    partitions: PartitionsOption = PARTITIONS,
 ) -> None:
     """Run the gateway: on Kafka with --broker, else embedded."""
-    from verdictgate.runtime.errors import GatewayError
-    from verdictgate.web.keys import KeyFileError, Keyring
-    from verdictgate.web.server import require_keys, serving, until_signalled
+    from verdictgate.web.server import serving
 
-    try:
-        keys = Keyring.read(api_keys) if api_keys else None
-        require_keys(host, keys)
-    except KeyFileError as error:
-        fail(f"{api_keys}: {error}")
-    except GatewayError as error:
-        fail(error)
+    keys = _keys(api_keys, host)
+    cache = _redis(redis_url) if redis_url else None
+    decider, file = load_decider(policy)
+    start_logging(decider.policy, [kafka.sasl_password] if kafka else [])
+
+    def gateway() -> Gateway:
+        runs = not no_sources
+        if kafka:
+            from verdictgate.runtime.kafka.worker import KafkaGateway
+
+            return KafkaGateway(
+                decider, data_dir, kafka, partitions, stall_s, cache, file, runs_sources=runs
+            )
+        from verdictgate.runtime.embedded import EmbeddedGateway
+
+        return EmbeddedGateway(decider, data_dir, stall_s, cache, file, runs_sources=runs)
 
     async def main() -> None:
-        settings = kafka.kafka_settings(context) if broker else None
-        gateway = make_gateway(
-            policy, data_dir, settings, partitions, stall_s, redis_url, runs_sources=not no_sources
-        )
-        start_logging(gateway.policy, filter(None, [sasl_password]))
-        async with serving(gateway, host, port, keys) as address:
-            driver = f"Kafka at {broker}" if broker else "embedded"
+        async with serving(gateway(), host, port, keys) as address:
+            driver = f"Kafka at {kafka.broker}" if kafka else "embedded"
             typer.echo(f"verdictgate is serving on {address} ({driver})", err=True)
             await until_signalled()
 
-    kafka.run(main())
+    run(main())
+
+
+def _keys(file: Path | None, host: str) -> Keyring | None:
+    from verdictgate.web.keys import KeyFileError, Keyring
+    from verdictgate.web.server import require_keys
+
+    try:
+        keys = Keyring.read(file) if file else None
+        require_keys(host, keys)
+    except KeyFileError as error:
+        fail(f"{file}: {error}")
+    except GatewayError as error:
+        fail(error)
+    return keys
+
+
+def _redis(url: str) -> RedisStore:
+    from verdictgate.protection.cache import RedisStore
+
+    try:
+        return RedisStore(url)
+    except ValueError:  # Its message may quote the password.
+        fail("--redis-url: write it as redis://HOST:PORT/DB, rediss://... or unix://PATH")

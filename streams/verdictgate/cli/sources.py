@@ -1,41 +1,31 @@
 """`verdictgate sources`."""
 
-from pathlib import Path
-from typing import Annotated
-
 import typer
 
-from verdictgate.cli import broker as kafka
-from verdictgate.cli.common import PolicyOption, read_policy, start_logging
+from verdictgate.cli.broker import PARTITIONS, PartitionsOption, with_kafka_flags
+from verdictgate.cli.common import run, start_logging, until_signalled
+from verdictgate.cli.flags import DATA_DIR, DataDirOption, PolicyOption
+from verdictgate.runtime.kafka.settings import KafkaSettings
 
 
+@with_kafka_flags
 def sources(
-    context: typer.Context,
-    broker: kafka.Broker,
+    kafka: KafkaSettings,
     policy: PolicyOption = None,
-    data_dir: Annotated[
-        Path, typer.Option(help="Holds the knowledge base and the pages' snapshots.")
-    ] = Path(".verdictgate"),
-    partitions: kafka.Partitions = kafka.PARTITIONS,
-    prefix: kafka.Prefix = kafka.PREFIX,
-    tls: kafka.Tls = False,
-    tls_ca: kafka.TlsCa = None,
-    tls_cert: kafka.TlsCert = None,
-    sasl_mechanism: kafka.SaslMechanism = kafka.Mechanism.SCRAM_SHA_512,
-    sasl_username: kafka.SaslUsername = None,
-    sasl_password: kafka.SaslPassword = None,
+    data_dir: DataDirOption = DATA_DIR,
+    partitions: PartitionsOption = PARTITIONS,
 ) -> None:
     """Answer search requests on Kafka from the knowledge base and the policy's connectors."""
+    from verdictgate.policy import load_policy
     from verdictgate.runtime.kafka.outpost import outpost
-    from verdictgate.web.server import until_signalled
 
-    rules = read_policy(policy)
-    start_logging(rules, filter(None, [sasl_password]))
+    rules = load_policy(policy)
+    start_logging(rules, [kafka.sasl_password])
 
     async def main() -> None:
-        async with outpost(rules, data_dir, kafka.kafka_settings(context), partitions) as suppliers:
+        async with outpost(rules, data_dir, kafka, partitions) as suppliers:
             names = ", ".join(sorted(suppliers.names))
-            typer.echo(f"verdictgate is answering for {names} (Kafka at {broker})", err=True)
+            typer.echo(f"verdictgate is answering for {names} (Kafka at {kafka.broker})", err=True)
             await until_signalled()
 
-    kafka.run(main())
+    run(main())

@@ -5,7 +5,8 @@ from typing import Annotated
 
 import typer
 
-from verdictgate.cli.common import CasesArgument, PolicyOption, fail, read_policy
+from verdictgate.cli.console import fail
+from verdictgate.cli.flags import CasesArgument, PolicyOption
 
 
 def train(
@@ -30,7 +31,7 @@ def train(
     from verdictgate.api import gather
     from verdictgate.evaluation.tables import side_by_side
     from verdictgate.events import EventFile, LabelledCase
-    from verdictgate.inference import ModelError
+    from verdictgate.policy import load_policy
     from verdictgate.protection.defences import Defences
     from verdictgate.replay.labels import labelled_cases
     from verdictgate.replay.recording import PastCase
@@ -38,7 +39,7 @@ def train(
 
     if out.is_dir() and any(out.iterdir()) and not force:
         fail(f"{out} is not empty; give --force to replace the model in it")
-    rules, lines = read_policy(policy), EventFile(file, PastCase)
+    rules, lines = load_policy(policy), EventFile(file, PastCase)
     defences = Defences(rules)
     cases = [
         LabelledCase(**dict(gather(case, rules, defences)), expect=case.expect)
@@ -57,7 +58,7 @@ def train(
             seed=seed,
             progress=lambda cases, stage: track(cases, stage, console=Console(stderr=True)),
         )
-    except (ModelError, OSError) as error:
+    except OSError as error:
         fail(error, 1)
     Console().print(side_by_side("On cases left out of training", results))
     typer.echo(f"Wrote {out}. Use it with `models: {{folder: {out}}}` in a policy.")

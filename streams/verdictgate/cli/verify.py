@@ -5,16 +5,10 @@ from typing import Annotated
 
 import typer
 
-from verdictgate.cli.common import PolicyOption, fail, print_event, read_policy
+from verdictgate.cli.console import print_event
+from verdictgate.cli.flags import PolicyOption, input_file
 
-ClaimsArgument = Annotated[
-    Path,
-    typer.Argument(
-        metavar="FILE",
-        help='Lines of {"id", "claim", "source"}; may be .gz; - is standard input.',
-        allow_dash=True,
-    ),
-]
+ClaimsArgument = Annotated[Path, input_file('Lines of {"id", "claim", "source"}.')]
 
 
 def verify(file: ClaimsArgument, policy: PolicyOption = None) -> None:
@@ -22,15 +16,16 @@ def verify(file: ClaimsArgument, policy: PolicyOption = None) -> None:
     from verdictgate.events import EventFile
     from verdictgate.events.claims import SourcedClaim
     from verdictgate.inference import ModelError
+    from verdictgate.policy import load_policy
     from verdictgate.verification import Verifier
 
-    verifier = Verifier(read_policy(policy))
+    verifier = Verifier(load_policy(policy))
     lines = EventFile(file, SourcedClaim)
     for line in lines:
         try:
             check = verifier.check(line.claim, line.source)
-        except ModelError as error:
-            fail(error, status=1)
+        except ModelError:  # It would fail every other claim too.
+            raise
         except Exception as error:  # One claim must not cost the others their results.
             lines.reject(f"could not be checked: {type(error).__name__}: {error}")
         else:

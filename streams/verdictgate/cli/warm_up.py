@@ -4,7 +4,8 @@ from typing import Annotated
 
 import typer
 
-from verdictgate.cli.common import PolicyOption, fail, read_policy
+from verdictgate.cli.console import fail
+from verdictgate.cli.flags import PolicyOption
 
 EntailmentOption = Annotated[
     bool, typer.Option("--entailment", help="Also the large models that check claims and drafts.")
@@ -22,12 +23,13 @@ def warm_up(
     """Download and prepare the policy's models now, so that nothing later needs the network."""
     from verdictgate.deciding import Decider
     from verdictgate.inference import load_embedder
+    from verdictgate.policy import load_policy
 
-    rules = read_policy(policy)
+    rules = load_policy(policy)
     try:
         Decider(rules).warm_up(entailment=entailment)
         if embedder:
             load_embedder(rules.knowledge.embedder, rules.models)
     except Exception as error:
-        fail(f"cannot load the models: {error}", status=1)
+        fail(f"cannot load the models: {error}")
     typer.echo("The models are ready.", err=True)

@@ -1,8 +1,6 @@
 """Serves a gateway over HTTP."""
 
-import asyncio
 import logging
-import signal
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
@@ -56,16 +54,3 @@ def _quotes_no_header(record: logging.LogRecord) -> bool:
     """aiohttp would log a malformed header and unknown subprotocols. Either may hold a key."""
     is_malformed = record.exc_info and isinstance(record.exc_info[1], HttpProcessingError)
     return not (is_malformed or record.name == "aiohttp.websocket")
-
-
-async def until_signalled() -> None:
-    """Waits for SIGTERM or Ctrl-C. A second one is no longer caught, and ends the drain."""
-    loop, signalled = asyncio.get_running_loop(), asyncio.Event()
-    signals = signal.SIGTERM, signal.SIGINT
-    for number in signals:
-        loop.add_signal_handler(number, signalled.set)
-    try:
-        await signalled.wait()
-    finally:
-        for number in signals:
-            loop.remove_signal_handler(number)

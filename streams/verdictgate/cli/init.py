@@ -1,11 +1,11 @@
-"""`verdictgate init` and `verdictgate schemas`."""
+"""`verdictgate init`."""
 
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from verdictgate.cli.common import fail
+from verdictgate.cli.console import fail, write_file
 
 
 def init(
@@ -24,22 +24,3 @@ def init(
     else:
         write_file(file, commented_policy())
         typer.echo(f"Wrote {file}. Use it with --policy {file}")
-
-
-def schemas(
-    root: Annotated[Path, typer.Option(help="The folder to put schemas/ and docs/ in.")] = Path(),
-) -> None:
-    """Write the JSON Schemas, the AsyncAPI document and the reference page."""
-    from verdictgate.reference import generated_files
-
-    for name, text in generated_files().items():
-        write_file(root / name, text)
-        typer.echo(root / name)
-
-
-def write_file(path: Path, text: str) -> None:
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(text, encoding="utf-8", newline="\n")
-    except OSError as error:
-        fail(f"cannot write {path}: {error.strerror}")

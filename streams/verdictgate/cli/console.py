@@ -1,0 +1,39 @@
+"""How commands print, write files and fail."""
+
+from __future__ import annotations
+
+import re
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NoReturn
+
+import typer
+
+if TYPE_CHECKING:
+    from verdictgate.events import Event
+
+_CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+def fail(message: object, status: int = 2) -> NoReturn:
+    typer.echo(f"verdictgate: {message}", err=True)
+    raise typer.Exit(status)
+
+
+def show(text: str, **style: Any) -> None:
+    """Prints text that others wrote, which must not drive the terminal."""
+    typer.secho(_CONTROL_CHARACTERS.sub("", text), **style)
+
+
+def print_event(event: Event) -> None:
+    """One line of JSON, in UTF-8 whatever the locale."""
+    sys.stdout.buffer.write(event.model_dump_json().encode() + b"\n")
+    sys.stdout.buffer.flush()
+
+
+def write_file(path: Path, text: str) -> None:
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text, encoding="utf-8", newline="\n")
+    except OSError as error:
+        fail(f"cannot write {path}: {error.strerror}")
