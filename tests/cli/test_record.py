@@ -123,7 +123,7 @@ def test_a_masked_recording_names_nobody_and_says_which_cases_it_altered(record)
     assert personal.rag[0].id == personal.recorded.verdict.citations[0].hit_id
     result = CliRunner().invoke(app, ["replay", str(FILE), "--exact", "--json", "out.json"])
     assert result.exit_code == 0, result.output
-    assert json.loads(Path("out.json").read_bytes())["recorded"]["inexact"] == {"masked": 1}
+    assert json.loads(Path("out.json").read_bytes())["recorded"]["inexact"] == 1
 
 
 def test_feedback_becomes_labels_unless_readers_disagree(record):

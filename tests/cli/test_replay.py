@@ -9,6 +9,7 @@ from typer.testing import CliRunner
 from verdictgate.cli import app
 from verdictgate.deciding import Decider
 from verdictgate.events import Case
+from verdictgate.inference import Entailment
 from verdictgate.inference.int8 import Int8Encoder
 from verdictgate.policy import Policy
 from verdictgate.replay.report import Share
@@ -114,6 +115,30 @@ def test_two_policies_never_read_a_passage_twice(replay, monkeypatch):
         == report()["candidate"]["passages_read"]
         == len(read) / 2
     )
+
+
+def test_two_policies_never_judge_a_claim_twice(replay, monkeypatch):
+    judged = []
+
+    class Agreeable:
+        def count_tokens(self, premise, claim):
+            return 1
+
+        def judge(self, premise, claim):
+            judged.append(claim)
+            return Entailment(9, 0, 0)
+
+    model = Agreeable()
+    monkeypatch.setattr("verdictgate.replay.contender.load_entailer", lambda *_: model)
+    draft = [{"text": "Entry is free.", "cites": [{"hit_id": "park"}]}]
+    query = {"id": "1", "text": "Is entry to the park free?", "draft": draft}
+    case = {
+        "query": query,
+        "live": [],
+        "rag": [{"id": "park", "text": "Entry to the park is free."}],
+    }
+    assert replay(cases=[case]).exit_code == 0
+    assert judged == ["Entry is free."]
 
 
 def test_hostile_text_stays_text(replay):

@@ -66,7 +66,7 @@ async def test_traffic_with_failing_sources_replays_with_no_difference(settings,
         lines, report = await recorded(tmp_path, settings)
     assert (report["cases"], report["changed"]) == (len(CASES), 0)
     facts = report["recorded"]
-    assert (facts["differences"], facts["foreign"], facts["inexact"]) == (0, 0, {})
+    assert (facts["differences"], facts["foreign"], facts["inexact"]) == (0, 0, 0)
     verdicts = {name: line["recorded"]["verdict"] for name, line in lines.items()}
     assert {n: v.get("answer") for n, v in verdicts.items()} == {
         n: v["answer"] for n, v in heard.items()
@@ -99,7 +99,7 @@ async def test_each_verdict_is_recorded_with_the_case_that_it_was_reached_on(set
         for name, line in lines.items()
     }
     assert found == {"idle": (0, False, 1), "revised": (1, True, 0), "replaced": (0, False, 1)}
-    assert report["recorded"]["inexact"] == {}
+    assert report["recorded"]["inexact"] == 0
     assert [event["kind"] for event in lines["idle"]["recorded"]["feedback"]] == ["helpful"]
 
 
@@ -110,7 +110,7 @@ async def test_a_verdict_from_the_cache_replays_too(tmp_path):
             await rig.arbitrate(name, [VAT["text"]], [ASIDE["text"]], **query)
         assert rig.gateway.counters["cached_verdicts"] == 1
         _, report = await recorded(tmp_path, None)
-    assert (report["cases"], report["recorded"]["inexact"]) == (2, {})
+    assert (report["cases"], report["recorded"]["inexact"]) == (2, 0)
 
 
 async def test_a_recording_is_played_under_another_prefix_and_not_into_production(kafka, tmp_path):

@@ -13,6 +13,7 @@ from verdictgate.text.markup import strip_markup
 _PROSE = {"text", "title", "history", "sub_queries", "answer", "quote", "value"}
 _AS_LETTERS = str.maketrans("0123456789", "ghijklmnop")  # So that no alias looks like a number.
 _OURS = {"time", "checked_at", "policy", "model", "sha256"}
+"""Fields that the gateway writes, whose digits might be taken for personal data."""
 
 
 class Disguise:
@@ -36,7 +37,7 @@ class Disguise:
         # A follow-up holds the hashes of an earlier case's hits, which cannot be checked here.
         if masked != fields or case.observed.earlier:
             recorded = masked["recorded"]
-            recorded["inexact"] = "masked"
+            recorded["inexact"] = True
             for verdict in (recorded["verdict"], masked["observed"].get("earlier", {})):
                 for citation in verdict.get("citations", ()):
                     citation["sha256"] = ""  # It would confirm a guess at what was masked.

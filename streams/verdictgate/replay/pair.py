@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal
+from typing import Literal, get_args
 
 from verdictgate.evaluation.matching import holds, is_answerable, is_right
 from verdictgate.events import LabelledCase, Verdict
@@ -10,12 +10,13 @@ from verdictgate.replay.labels import expectation_from_feedback
 from verdictgate.replay.recording import PastCase, Recorded
 
 Aspect = Literal["answer", "winner", "rule", "status", "refused", "answered"]
-ASPECTS: tuple[Aspect, ...] = ("answer", "winner", "rule", "status", "refused", "answered")
+ASPECTS: tuple[Aspect, ...] = get_args(Aspect)
 Grade = Literal["wrong", "declined", "right", "unknown"]
 Effect = Literal["gain", "loss"]
 
 _WORTH = {"wrong": 0, "declined": 1, "right": 2}
 _STAMPS = {"policy", "model", "revision", "arm"}
+_ACTED_ON = {"status", "answer", "winner"}
 
 
 @dataclass(frozen=True)
@@ -27,12 +28,12 @@ class Pair:
     @cached_property
     def aspects(self) -> list[Aspect]:
         before, after, recorded = self.before, self.after, self.case.recorded
-        # Late hits can move the rule and give no revision, so that is not the policy's doing.
-        is_loose = recorded is not None and recorded.inexact and before is recorded.verdict
+        # Masking can move the rule, and that is not the policy's doing.
+        is_masked = recorded is not None and recorded.inexact and before is recorded.verdict
         differs = {
             "answer": before.answer != after.answer,
             "winner": before.winner != after.winner,
-            "rule": before.rule != after.rule and not is_loose,
+            "rule": before.rule != after.rule and not is_masked,
             "status": before.status != after.status,
             "refused": before.answer is not None and after.answer is None,
             "answered": before.answer is None and after.answer is not None,
@@ -64,14 +65,8 @@ class Pair:
 
 def reproduces(verdict: Verdict, recorded: Recorded) -> bool:
     """In every field bar the stamps; for an inexact case, in what a reader acts on."""
-    ours, theirs = verdict, recorded.verdict
-    if recorded.inexact:
-        return (ours.status, ours.answer, ours.winner) == (
-            theirs.status,
-            theirs.answer,
-            theirs.winner,
-        )
-    return ours.model_dump(exclude=_STAMPS) == theirs.model_dump(exclude=_STAMPS)
+    compared = _ACTED_ON if recorded.inexact else Verdict.model_fields.keys() - _STAMPS
+    return verdict.model_dump(include=compared) == recorded.verdict.model_dump(include=compared)
 
 
 def _by_label(case: LabelledCase, verdict: Verdict) -> Grade:

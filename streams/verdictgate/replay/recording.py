@@ -6,8 +6,6 @@ from typing import IO, Literal
 
 from verdictgate.events import Case, Event, Expectation, Feedback, Verdict
 
-Inexact = Literal["masked"]
-
 
 class Recorded(Event):
     """What came of a case in the gateway."""
@@ -18,8 +16,8 @@ class Recorded(Event):
     verdict: Verdict
     """The revision that stands."""
     feedback: tuple[Feedback, ...] = ()
-    inexact: Inexact | None = None
-    """Why the case is not quite the one that the verdict was reached on."""
+    inexact: bool = False
+    """Whether masking has altered the case since the verdict was reached."""
 
 
 class PastCase(Case):

@@ -62,8 +62,8 @@ class Reproduction:
     differences: int = 0
     foreign: int = 0
     """Made by another policy or model than the one that they were checked against."""
-    inexact: Counter[str] = field(default_factory=Counter)
-    """Compared in status, answer and winner only, by cause."""
+    inexact: int = 0
+    """Altered by masking, so compared in status, answer and winner only."""
     made_by: Counter[str] = field(default_factory=Counter)
     """By policy, models and arm."""
     differing: list[str] = field(default_factory=list)
@@ -116,27 +116,26 @@ class Report:
 
     def breaches(self, limits: Limits) -> Iterator[str]:
         """The limits that are broken. One that these cases cannot measure is broken."""
+        for name, figure, limit in self._gates(limits):
+            if limit is None:
+                continue
+            if figure is None:
+                yield f"{name} cannot be measured on these cases"
+            elif figure > limit:
+                yield f"{name} is {figure:g}, over the limit of {limit:g}"
+
+    def _gates(self, limits: Limits) -> list[tuple[str, float | None, float | None]]:
         overall, judged = self.overall, self.overall.judged
         losses, gains = overall.losses.count, overall.gains.count
         baseline_ms = self.baseline.cpu_ms if self.baseline else 0
+        cpu_ratio = self.candidate.cpu_ms / baseline_ms if baseline_ms else None
         differences = self.recorded.differences if self.recorded.verdicts else None
-        for name, figure, limit in (
+        max_differences = 0 if limits.exact else None
+        return [
             ("the share changed", overall.changed.share, limits.max_changed),
             ("the share newly refused", overall.aspects["refused"].share, limits.max_refused),
             ("the number of losses", losses if judged else None, limits.max_losses),
             ("losses less gains", losses - gains if judged else None, limits.max_net_losses),
-            (
-                "the ratio of CPU times",
-                self.candidate.cpu_ms / baseline_ms if baseline_ms else None,
-                limits.max_cpu_ratio,
-            ),
-            (
-                "the number of differences from the recording",
-                differences,
-                0 if limits.exact else None,
-            ),
-        ):
-            if limit is not None and figure is None:
-                yield f"{name} cannot be measured on these cases"
-            elif limit is not None and figure is not None and figure > limit:
-                yield f"{name} is {figure:g}, over the limit of {limit:g}"
+            ("the ratio of CPU times", cpu_ratio, limits.max_cpu_ratio),
+            ("the number of differences from the recording", differences, max_differences),
+        ]

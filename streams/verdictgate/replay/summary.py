@@ -18,9 +18,6 @@ _ASPECTS = {
     "refused": "Newly refused",
     "answered": "Newly answered",
 }
-_INEXACT = {
-    "masked": "were altered by masking",
-}
 
 
 class Grid(NamedTuple):
@@ -46,9 +43,12 @@ def remarks(report: Report) -> Iterator[str]:
         )
     if recorded.foreign:
         yield f"{recorded.foreign:,} of those were made by another policy or other models."
-    for cause, count in recorded.inexact.items():
-        yield f"{count:,} cases {_INEXACT[cause]}: only status, answer and winner were checked."
-    if not baseline and (recorded.foreign or recorded.inexact["masked"]):
+    if recorded.inexact:
+        yield (
+            f"{recorded.inexact:,} cases were altered by masking: "
+            "only status, answer and winner were checked."
+        )
+    if not baseline and (recorded.foreign or recorded.inexact):
         yield "To see the effect of one change alone, give --baseline."
 
 

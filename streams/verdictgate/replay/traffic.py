@@ -46,7 +46,7 @@ class Traffic(EventFile[Case]):
 
 
 def elsewhere(production: KafkaSettings, prefix: str) -> KafkaSettings:
-    """The same cluster under a prefix that no slip of the hand or stray variable can produce."""
+    """The same cluster, under a prefix that cannot be production's by mistake."""
     if not prefix.startswith(REQUIRED_START):
         raise GatewayError(
             f"--onto must start with {REQUIRED_START!r}, such as {REQUIRED_START}-1, "
@@ -64,4 +64,4 @@ async def play(traffic: Traffic, settings: KafkaSettings, policy: Policy, partit
             await cluster.create_topics(partitions, policy.retention_hours)
             return await clients.publish(cluster, traffic, policy)
     finally:
-        traffic.stopped.set()  # The reader's thread may be waiting out a quiet night.
+        traffic.stopped.set()  # The reader's thread may be waiting through a gap of hours.
