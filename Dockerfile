@@ -9,10 +9,8 @@ RUN python -m venv /opt/venv \
 
 # A mirror of Hugging Face, if you need one.
 ARG HF_ENDPOINT=https://huggingface.co
-# Ingesting builds the embedder. Only the int8 models go on; their downloads stay in this stage.
-RUN verdictgate warm-up --entailment \
-    && verdictgate ingest examples/handbook --data-dir /tmp/warm-up \
-    && chmod -R a+rX /opt/models
+# Only the int8 models go into the image. Their downloads stay in this stage.
+RUN verdictgate warm-up --entailment --embedder && chmod -R a+rX /opt/models
 
 FROM $BASE
 RUN groupadd --gid 10001 verdictgate \
