@@ -108,14 +108,21 @@ def test_nothing_happens_before_its_time(candidate, keys):
     assert roll_out(0, Habits(), candidate, PLAN.model_copy(update=keys), 5000).action == "start"
 
 
+def tallies_of(trials, candidate):
+    tallies = Tallies()
+    for each in trials:
+        tallies.replace(None, each, candidate, POLICY)
+    return tallies
+
+
 def test_late_feedback_counts_as_if_it_had_always_been_there_and_survives_json():
     random = Random(0)
     candidate = Release(stable=TEXT).start(TEXT, PLAN, 0, "").candidate
     rated = [trial(random, query_of(n), n, "candidate", Habits()) for n in range(200)]
-    tallies = Tallies.of((replace(t, feedback=()) for t in rated), candidate, POLICY)
+    tallies = tallies_of((replace(t, feedback=()) for t in rated), candidate)
     for late in reversed(rated):
         tallies.replace(replace(late, feedback=()), late, candidate, POLICY)
-    assert tallies == Tallies.of(rated, candidate, POLICY)
+    assert tallies == tallies_of(rated, candidate)
     assert Tallies.model_validate_json(tallies.model_dump_json()) == tallies
 
 
@@ -123,4 +130,4 @@ def test_traffic_that_the_candidate_could_not_have_had_is_not_counted():
     candidate = Release(stable=TEXT).start(TEXT, PLAN, 10, "").candidate
     verdict = verdict_of("stable", answered=True)
     trials = [Trial(query_of(1, "finance"), 20, verdict), Trial(query_of(1), 9, verdict)]
-    assert Tallies.of(trials, candidate, POLICY) == Tallies()
+    assert tallies_of(trials, candidate) == Tallies()

@@ -12,9 +12,9 @@ from verdictgate.rollout.tallies import Cohort, Tallies, Tally, band_of
 NEGLIGIBLE_MS = 20
 """A decision that is this quick is never slow, whatever the stable arm takes."""
 TOLERANCE = 1 / 3
-"""A candidate is as good as stable once its excess is surely under this part of the limit."""
+"""A candidate is as good as stable once its excess is surely under this share of the limit."""
 SUSPICIOUS = 2.7
-"""The surprise that equal rates pass one time in twenty, at a single look."""
+"""Two equal rates show more `surprise` than this one time in twenty, at a single look."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,10 +1,10 @@
 """What each arm did in each stage. Sums only, so the order of the log does not matter."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass
 from math import ceil, log
-from typing import Literal, Self
+from typing import Literal
 
 from pydantic import BaseModel, Field
 
@@ -78,13 +78,6 @@ class Tallies(BaseModel):
 
     format: Literal[1] = 1
     stages: dict[int, dict[Arm, Tally]] = Field(default_factory=dict)
-
-    @classmethod
-    def of(cls, trials: Iterable[Trial], candidate: Candidate, stable: Policy) -> Self:
-        tallies = cls()
-        for trial in trials:
-            tallies.replace(None, trial, candidate, stable)
-        return tallies
 
     def replace(self, old: Trial | None, new: Trial, candidate: Candidate, stable: Policy) -> None:
         """Count a query's new entry in place of the one before it."""

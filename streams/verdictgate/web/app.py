@@ -1,4 +1,4 @@
-"""Puts the operations behind the doormen."""
+"""The aiohttp application: every operation, behind the checks on who may call it."""
 
 from collections.abc import AsyncIterator
 from functools import cache
@@ -9,16 +9,14 @@ from verdictgate.events import Event
 from verdictgate.events.wire import MAX_EVENT_BYTES
 from verdictgate.runtime.digest import Digest
 from verdictgate.runtime.gateway import Gateway
-from verdictgate.runtime.metrics import CONTENT_TYPE, Metrics
-from verdictgate.web import control, dashboard, pages, routes
+from verdictgate.runtime.metrics import Metrics
+from verdictgate.web import asking, dashboard, lookups, pages, probes, release
 from verdictgate.web.calls import Call, Operation
 from verdictgate.web.doorman import bounded_posts, identify, loopback_names_only, same_site_only
 from verdictgate.web.keys import LOCAL, ForbiddenError, Keyring
 from verdictgate.web.openapi import Json, openapi
 from verdictgate.web.problems import as_problems
 from verdictgate.web.stream import STREAMS, Streams
-
-METRICS = web.AppKey("metrics", Metrics)
 
 
 def application(gateway: Gateway, metrics: Metrics, keys: Keyring | None) -> web.Application:
@@ -31,7 +29,7 @@ def application(gateway: Gateway, metrics: Metrics, keys: Keyring | None) -> web
         middlewares=[as_problems, *doormen, same_site_only, bounded_posts()],
         client_max_size=MAX_EVENT_BYTES,
     )
-    app[METRICS], app[STREAMS] = metrics, Streams(gateway.audience)
+    app[probes.METRICS], app[STREAMS] = metrics, Streams(gateway.audience)
     app.cleanup_ctx.append(keep_digest)
     app.on_response_prepare.append(pages.add_headers)
     app.on_shutdown.append(app[STREAMS].close)
@@ -63,15 +61,11 @@ async def _describe(_: Call) -> web.Response:
     return web.json_response(document())
 
 
-async def _scrape(call: Call) -> web.Response:
-    figures = call.request.app[METRICS].exposition()
-    return web.Response(body=figures, headers={"Content-Type": CONTENT_TYPE})
-
-
 OPERATIONS = (
-    *routes.OPERATIONS,
+    *asking.OPERATIONS,
+    *lookups.OPERATIONS,
     *dashboard.OPERATIONS,
-    *control.OPERATIONS,
-    Operation("GET", "/metrics", (), "This worker's Prometheus metrics", _scrape, "text/plain"),
+    *release.OPERATIONS,
+    *probes.OPERATIONS,
     Operation("GET", "/openapi.json", (), "This document", _describe, "application/json"),
 )

@@ -8,6 +8,7 @@ from aiohttp import web
 
 from verdictgate.events import DEFAULT_TENANT, Event, Verdict
 from verdictgate.events.base import Name
+from verdictgate.events.wire import read_object
 from verdictgate.flow.decided import Decided
 from verdictgate.flow.records import QueryKey
 from verdictgate.runtime.gateway import Gateway
@@ -23,6 +24,7 @@ class Tenancy(Event):
 
 
 Params = TypeVar("Params", bound=Tenancy)
+Body = TypeVar("Body", bound=Event)
 
 
 @dataclass(frozen=True)
@@ -30,6 +32,9 @@ class Call:
     request: web.Request
     gateway: Gateway
     caller: Caller
+
+    async def body(self, model: type[Body]) -> Body:
+        return model.parse(read_object(await self.request.read() or b"{}"))
 
     def params(self, model: type[Params]) -> Params:
         """Raises `ForbiddenError` if they name a tenant that is not the key's."""
@@ -49,7 +54,7 @@ class Call:
         return None if is_open else self.params(Tenancy).tenant
 
     def entry(self) -> Decided:
-        """Of the query that the URL names. One beyond the key's roles looks like none at all."""
+        """The entry of the query that the URL names. One beyond the key's roles is not found."""
         store, name = self.gateway.store, self.request.match_info["query_id"]
         tenants = [self.tenant] if self.tenant else store.tenants_with(name)
         entries = filter(None, (store.get(QueryKey(tenant, name)) for tenant in tenants))
@@ -66,7 +71,7 @@ class Call:
 
 
 def tenant_meant(tenants: Collection[str], ambiguity: str) -> str:
-    """Of those that have what a call names: `default`, or else the only one."""
+    """Which of these tenants a call that names none is for: `default`, or else the only one."""
     if not tenants or DEFAULT_TENANT in tenants:
         return DEFAULT_TENANT
     if len(tenants) > 1:

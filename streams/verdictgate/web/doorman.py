@@ -1,4 +1,4 @@
-"""Which requests get in, and as whom. No web page may borrow a browser's reach."""
+"""Which requests get in, and as whom. Other sites' pages cannot call through a browser."""
 
 from base64 import urlsafe_b64decode
 from contextlib import suppress
@@ -64,7 +64,7 @@ def _opens_the_dashboard(request: web.Request) -> bool:
 
 @web.middleware
 async def loopback_names_only(request: web.Request, handler: Handler) -> web.StreamResponse:
-    """Stops a page whose own name has been pointed at this machine."""
+    """Stops DNS rebinding: a page whose own name has been pointed at this machine."""
     name = request.headers.get("Host", "localhost").rstrip("0123456789").removesuffix(":")
     if not (is_loopback(name.strip("[]")) or is_loopback(request.host)):
         raise web.HTTPForbidden(text="the Host header must name the loopback address")

@@ -52,7 +52,7 @@ class Caller(Event):
         return not hit.roles or any(self.holds([role]) for role in hit.roles)
 
     def tenant_for(self, named: str) -> str:
-        """The tenant that a request is for. One that names none has `default`, so gets ours."""
+        """The tenant that a request is for. `default`, or none, stands for the key's own."""
         if self.tenant == ANY:
             return named
         if named not in (self.tenant, DEFAULT_TENANT):
@@ -118,7 +118,7 @@ class Keyring:
 
 def _read_entry(number: int, fields: object) -> _Entry:
     known = _Entry.model_fields
-    # An unknown field is not named: a slip of the colon makes the key itself one.
+    # An unknown field is not named: after a missing colon, the key itself is in that name.
     if not (isinstance(fields, dict) and fields.keys() <= known.keys()):
         raise KeyFileError(f"entry {number}: the fields are {', '.join(known)}")
     try:

@@ -12,6 +12,10 @@ def hits_seen_by(caller: Caller, entry: Decided) -> list[tuple[Channel, Hit]]:
     return [(c, hit) for c in CHANNELS for hit in case.side(c) or () if caller.sees_hit(hit)]
 
 
+def sees_every_hit(caller: Caller, entry: Decided) -> bool:
+    return all(caller.sees_hit(hit) for reply in entry.dossier.replies for hit in reply.hits.hits)
+
+
 def as_seen_by(caller: Caller, verdict: Verdict, basis: Decided | None) -> Verdict:
     """A verdict's `roles` cover the hits that it quotes. It may still name others.
 
@@ -19,7 +23,7 @@ def as_seen_by(caller: Caller, verdict: Verdict, basis: Decided | None) -> Verdi
     """
     if basis is None:
         return verdict.model_copy(update={"conflicts": ()})
-    if all(caller.sees_hit(hit) for reply in basis.dossier.replies for hit in reply.hits.hits):
+    if sees_every_hit(caller, basis):
         return verdict
     seen = {(channel, hit.id) for channel, hit in hits_seen_by(caller, basis)}
     names = {name for _, name in seen}

@@ -1,29 +1,25 @@
-"""The operations that check a claim and steer a release."""
+"""The operations that show and steer a release."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Annotated, TypeVar
+from typing import Annotated
 
 from aiohttp import web
 from pydantic import Field, StringConstraints
 
 from verdictgate.events import BadInputError, Event, Verdict
-from verdictgate.events.claims import CheckedClaim, SourcedClaim
-from verdictgate.events.wire import read_object
 from verdictgate.flow.decided import substance
-from verdictgate.inference import ModelError
 from verdictgate.policy import PolicyError
 from verdictgate.rollout import RolloutError
 from verdictgate.rollout.status import RolloutStatus, status_of
 from verdictgate.runtime.clock import now_ms
-from verdictgate.runtime.errors import UnavailableError
 from verdictgate.runtime.pilot import Step
 from verdictgate.web.calls import Call, Operation, Tenancy
 from verdictgate.web.keys import ANY, ForbiddenError
+from verdictgate.web.sight import sees_every_hit
 
 MAX_POLICY_CHARS = 250_000
 
-Body = TypeVar("Body", bound=Event)
 Line = Annotated[str, StringConstraints(max_length=200, pattern=r"^[^\x00-\x1f\x7f-\x9f]*$")]
 
 
@@ -72,14 +68,6 @@ class Shadows(Event):
     pairs: tuple[ShadowPair, ...]
 
 
-async def verify(call: Call) -> CheckedClaim:
-    asked = await _body(call, SourcedClaim)
-    try:
-        return await call.gateway.judge.verify(asked)
-    except ModelError as error:
-        raise UnavailableError(str(error)) from None
-
-
 async def status(call: Call) -> RolloutStatus:
     _require_every_tenant(call)
     release, pilot = call.gateway.release, call.gateway.pilot
@@ -89,7 +77,7 @@ async def status(call: Call) -> RolloutStatus:
 
 async def start(call: Call) -> RolloutStatus:
     _require_every_tenant(call)
-    order = await _body(call, StartOrder)
+    order = await call.body(StartOrder)
     with _refusals():
         cause = _cause(call, order)
         await call.gateway.pilot.start(order.policy, order.name, cause, shadow=order.shadow)
@@ -97,17 +85,17 @@ async def start(call: Call) -> RolloutStatus:
 
 
 async def promote(call: Call) -> RolloutStatus:
-    cause = _cause(call, await _body(call, Order))
+    cause = _cause(call, await call.body(Order))
     return await _change(call, lambda held: held.promote(now_ms(), cause))
 
 
 async def abort(call: Call) -> RolloutStatus:
-    cause = _cause(call, await _body(call, Order))
+    cause = _cause(call, await call.body(Order))
     return await _change(call, lambda held: held.abort(now_ms(), cause))
 
 
 async def emergency(call: Call) -> RolloutStatus:
-    order = await _body(call, EmergencyOrder)
+    order = await call.body(EmergencyOrder)
     return await _change(call, lambda held: held.switch(order.on, now_ms(), _cause(call, order)))
 
 
@@ -121,9 +109,7 @@ async def shadows(call: Call) -> Shadows:
         )
         for entry, shadow in call.gateway.clerk.shadow.latest(params.tenant, params.limit)
         # Between them the two verdicts may name any hit.
-        if all(caller.sees_hit(hit) for reply in entry.dossier.replies for hit in reply.hits.hits)
-        and caller.sees(entry.verdict)
-        and caller.sees(shadow)
+        if sees_every_hit(caller, entry) and caller.sees(entry.verdict) and caller.sees(shadow)
     )
     return Shadows(pairs=tuple(pairs))
 
@@ -133,10 +119,6 @@ async def _change(call: Call, step: Step) -> RolloutStatus:
     with _refusals():
         await call.gateway.pilot.change(step)
     return await status(call)
-
-
-async def _body(call: Call, model: type[Body]) -> Body:
-    return model.parse(read_object(await call.request.read() or b"{}"))
 
 
 def _cause(call: Call, order: Order) -> str:
@@ -159,15 +141,6 @@ def _refusals() -> Iterator[None]:
 
 
 OPERATIONS = (
-    Operation(
-        "POST",
-        "/v1/verify",
-        ("ask",),
-        "Check a claim against a source",
-        verify,
-        CheckedClaim,
-        SourcedClaim,
-    ),
     Operation("GET", "/v1/rollout", ("admin",), "The release", status, RolloutStatus),
     Operation(
         "GET",
