@@ -10,14 +10,15 @@ from platformdirs import user_cache_path
 
 from verdictgate.inference.reading import ModelError
 from verdictgate.inference.shipped import TOKENIZER, WEIGHTS, ShippedModel
+from verdictgate.inference.vocabulary import write_vocabulary
 
 # Raise this whenever the same graph and weights would be built into different files.
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 GRAPH = "model.onnx"
 
 
 def built_folder(model: ShippedModel) -> Path:
-    """The folder that holds the model's int8 graph and its tokenizer."""
+    """The folder that holds the model's int8 graph and its vocabulary."""
     root = Path(os.environ.get("VERDICTGATE_CACHE") or user_cache_path("verdictgate"))
     recipe = sha256(model.graph.read_bytes() + model.revision.encode()).hexdigest()[:12]
     folder = root / f"{model.graph.stem}-v{FORMAT_VERSION}-{recipe}"
@@ -43,6 +44,6 @@ def _build(model: ShippedModel, folder: Path) -> None:
     draft = Path(f"{folder}.draft")
     shutil.rmtree(draft, ignore_errors=True)
     draft.mkdir()
-    shutil.copyfile(tokenizer, draft / TOKENIZER)
+    write_vocabulary(tokenizer, draft)
     write_int8(model.graph, weights, draft / GRAPH)
     draft.rename(folder)

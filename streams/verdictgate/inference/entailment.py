@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from tokenizers import Tokenizer
 
 from verdictgate.inference.pairs import Pair, PairTokenizer
+from verdictgate.inference.vocabulary import Vocabulary
 
 MAX_ENTAILMENT_TOKENS = 512
 LABELS = ("entailment", "neutral", "contradiction")
@@ -22,10 +22,12 @@ class Entailment(NamedTuple):
 
 
 class Entailer:
-    def __init__(self, tokenizer: Tokenizer, run: Callable[[Pair], NDArray[np.float32]]) -> None:
+    def __init__(self, vocabulary: Vocabulary, run: Callable[[Pair], NDArray[np.float32]]) -> None:
         """`run` gives the logits of a pair in the order of `LABELS`."""
         # With limits this wide, a pair that is cut is also too long, and is refused.
-        self._tokenizer = PairTokenizer(tokenizer, 2 * MAX_ENTAILMENT_TOKENS, MAX_ENTAILMENT_TOKENS)
+        self._tokenizer = PairTokenizer(
+            vocabulary, 2 * MAX_ENTAILMENT_TOKENS, MAX_ENTAILMENT_TOKENS
+        )
         self._run = run
 
     def count_tokens(self, premise: str, claim: str) -> int:

@@ -4,29 +4,28 @@ from collections.abc import Sequence
 
 import numpy as np
 import onnxruntime
-from tokenizers import Tokenizer
 
 from verdictgate.inference.cache import GRAPH, built_folder
 from verdictgate.inference.embedding import MAX_EMBEDDED_TOKENS, Vector
 from verdictgate.inference.entailment import Entailer
-from verdictgate.inference.pairs import Pair, PairTokenizer, encodable
+from verdictgate.inference.pairs import Pair, PairTokenizer
 from verdictgate.inference.reading import ModelError, Reading
 from verdictgate.inference.shipped import (
     CROSS_ENCODERS,
     EMBEDDERS,
     ENTAILERS,
-    TOKENIZER,
     ShippedModel,
     find_shipped,
 )
+from verdictgate.inference.vocabulary import Vocabulary, open_vocabulary
 
 
 class Int8Encoder:
     def __init__(self, name: str, threads: int) -> None:
         model = _shipped(name, CROSS_ENCODERS)
         self.name = model.name
-        tokenizer, self._session = _open(model, threads)
-        self._tokenizer = PairTokenizer(tokenizer)
+        vocabulary, self._session = _open(model, threads)
+        self._tokenizer = PairTokenizer(vocabulary)
 
     def read(self, question: str, passages: Sequence[str]) -> list[Reading]:
         # One pair a run: a batch would share its int8 scales, and spend time on padding.
@@ -40,12 +39,12 @@ class Int8Encoder:
 
 class Int8Embedder:
     def __init__(self, name: str, threads: int) -> None:
-        self._tokenizer, self._session = _open(_shipped(name, EMBEDDERS), threads)
-        self._tokenizer.no_padding()
-        self._tokenizer.enable_truncation(MAX_EMBEDDED_TOKENS)
+        self._vocabulary, self._session = _open(_shipped(name, EMBEDDERS), threads)
 
     def embed_passage(self, text: str) -> Vector:
-        ids = np.array(self._tokenizer.encode(encodable(text)).ids, dtype=np.int64)
+        opening, _, closing, _ = self._vocabulary.markers
+        read = self._vocabulary.tokens(text)[: MAX_EMBEDDED_TOKENS - len(opening + closing)]
+        ids = np.array([*opening, *(token.id for token in read), *closing], dtype=np.int64)
         inputs = {"input_ids": ids, "type_ids": np.zeros_like(ids)}
         vector: Vector = self._session.run(None, inputs)[0][0]
         return vector
@@ -55,8 +54,8 @@ class Int8Embedder:
 
 
 def int8_entailer(name: str, threads: int) -> Entailer:
-    tokenizer, session = _open(_shipped(name, ENTAILERS), threads)
-    return Entailer(tokenizer, lambda pair: session.run(None, {"input_ids": pair.input_ids})[0][0])
+    vocabulary, session = _open(_shipped(name, ENTAILERS), threads)
+    return Entailer(vocabulary, lambda pair: session.run(None, {"input_ids": pair.input_ids})[0][0])
 
 
 def _shipped(name: str, among: tuple[ShippedModel, ...]) -> ShippedModel:
@@ -69,13 +68,13 @@ def _shipped(name: str, among: tuple[ShippedModel, ...]) -> ShippedModel:
     )
 
 
-def _open(model: ShippedModel, threads: int) -> tuple[Tokenizer, onnxruntime.InferenceSession]:
+def _open(model: ShippedModel, threads: int) -> tuple[Vocabulary, onnxruntime.InferenceSession]:
     folder = built_folder(model)
     try:
-        return Tokenizer.from_file(str(folder / TOKENIZER)), onnxruntime.InferenceSession(
+        return open_vocabulary(folder), onnxruntime.InferenceSession(
             folder / GRAPH, _options(threads), providers=["CPUExecutionProvider"]
         )
-    except Exception as error:  # Neither library has a narrower base for its errors.
+    except Exception as error:  # None of the libraries has a narrower base for its errors.
         raise ModelError(
             f"Cannot load {folder}. Delete it to have it built again. The cause: {error}"
         ) from error

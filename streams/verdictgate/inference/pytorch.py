@@ -15,7 +15,7 @@ from tokenizers import Tokenizer
 
 from verdictgate.inference.embedding import Vector
 from verdictgate.inference.entailment import LABELS, Entailer
-from verdictgate.inference.pairs import Pair, PairTokenizer, encodable
+from verdictgate.inference.pairs import Pair, PairTokenizer
 from verdictgate.inference.reading import CrossEncoder, ModelError, Reading
 from verdictgate.inference.shipped import (
     EMBEDDERS,
@@ -24,6 +24,7 @@ from verdictgate.inference.shipped import (
     ShippedModel,
     find_shipped,
 )
+from verdictgate.inference.vocabulary import HubVocabulary, encodable
 
 # An embedder's cosine, on the scale of a cross-encoder: 0 reads as -10, 0.5 as 0, and 1 as 10.
 NEUTRAL_COSINE = 0.5
@@ -53,7 +54,7 @@ def pytorch_entailer(name: str, device: str, threads: int) -> Entailer:
         with torch.inference_mode():
             return network(**_inputs(pair, network)).logits[0, order].cpu().numpy()
 
-    return Entailer(_bare_tokenizer(model), run)
+    return Entailer(_vocabulary_of(model), run)
 
 
 @contextmanager
@@ -71,7 +72,8 @@ class ShippedEncoder:
     def __init__(self, model: ShippedModel, device: str) -> None:
         self.name = model.name
         self._state_layers = model.state_layers
-        self._tokenizer = PairTokenizer(Tokenizer.from_file(str(model.fetch(TOKENIZER))))
+        published = Tokenizer.from_file(str(model.fetch(TOKENIZER)))
+        self._tokenizer = PairTokenizer(HubVocabulary(published))
         self._network = load_network(model, device)
         self._lock = Lock()  # Transformers collects hidden states through hooks on the network.
 
@@ -96,7 +98,7 @@ class Reranker:
                 f"{name} gives {self._model.num_labels} scores for a pair. "
                 "Name a reranker, which gives one, or an embedder."
             )
-        self._tokenizer = PairTokenizer(_bare_tokenizer(self._model))
+        self._tokenizer = PairTokenizer(_vocabulary_of(self._model))
         self._lock = Lock()  # The library sets its tokenizer up afresh in every call.
 
     def read(self, question: str, passages: Sequence[str]) -> list[Reading]:
@@ -116,7 +118,7 @@ class Embedder:
     def __init__(self, name: str, device: str) -> None:
         self.name = name
         self._model = sentence_transformers.SentenceTransformer(name, device=device)
-        self._tokenizer = PairTokenizer(_bare_tokenizer(self._model))
+        self._tokenizer = PairTokenizer(_vocabulary_of(self._model))
         self._lock = Lock()
 
     def read(self, question: str, passages: Sequence[str]) -> list[Reading]:
@@ -174,10 +176,10 @@ def _unit(encode: Any, text: str) -> Any:
     return encode(text, normalize_embeddings=True, show_progress_bar=False)
 
 
-def _bare_tokenizer(model: Any) -> Tokenizer:
+def _vocabulary_of(model: Any) -> HubVocabulary:
     # A static embedder holds a bare tokenizer; the others wrap theirs.
     tokenizer: Tokenizer = getattr(model.tokenizer, "backend_tokenizer", model.tokenizer)
-    return deepcopy(tokenizer)
+    return HubVocabulary(deepcopy(tokenizer))
 
 
 def _is_cross_encoder(name: str) -> bool:
