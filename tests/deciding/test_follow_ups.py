@@ -125,3 +125,11 @@ def test_nor_is_one_that_has_been_blocked_since(decide):
         text="Is it true?", session="s", observed=observed, policy="blocklist: [tax.gov]"
     )
     assert (verdict.status, "hit_blocked" in verdict.reasons) == ("retracted", True)
+
+
+@pytest.mark.parametrize("how", ["withdrawals", "links"])
+def test_the_loss_of_a_page_spares_another_whose_url_masks_alike(decide, follow, how):
+    lost, kept = (PAGE | {"url": f"{URL}?mail={name}@example.com"} for name in "ab")
+    loss = {how: [{"url": lost["url"], "quote": RATE, "standing": "dead"}]}
+    assert follow(decide(live=[lost, kept], observed=loss), **loss).answer == RATE
+    assert follow(decide(live=[lost]), **loss).status == "retracted"

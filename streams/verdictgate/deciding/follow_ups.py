@@ -6,10 +6,11 @@ from datetime import datetime
 
 from verdictgate.arbitration.codes import Reason
 from verdictgate.arbitration.trust import Trust
-from verdictgate.deciding.codes import FollowUp
+from verdictgate.deciding.codes import FollowUp, Lost
 from verdictgate.deciding.sources import SourceStates
 from verdictgate.deciding.verdicts import amended, declined
 from verdictgate.events import Case, Citation, Followed, Query, Verdict
+from verdictgate.masking.spans import PLACEHOLDER
 from verdictgate.text.numerals import half_width
 from verdictgate.text.terms import fold
 
@@ -74,7 +75,7 @@ def follow_up(case: Case, blank: Verdict, states: SourceStates, trust: Trust) ->
     losses = {
         citation: loss
         for citation in earlier.citations
-        if (loss := states.loss_of_citation(citation) or _bar(citation, trust, query.time))
+        if (loss := _loss(citation, earlier, states) or _bar(citation, trust, query.time))
     }
     present = _less_lost_sources(earlier, losses, states)
     return amended(
@@ -88,6 +89,13 @@ def follow_up(case: Case, blank: Verdict, states: SourceStates, trust: Trust) ->
         draft=None,
         ranking=(),
     )
+
+
+def _loss(citation: Citation, earlier: Verdict, states: SourceStates) -> Lost | None:
+    """Two URLs can mask alike. A verdict that knew of the loss has cited the one that stands."""
+    loss = states.loss_of_citation(citation)
+    is_another_page = loss in earlier.reasons and PLACEHOLDER.search(citation.url or "")
+    return None if is_another_page else loss
 
 
 def _bar(citation: Citation, trust: Trust, now: datetime | None) -> Reason | None:

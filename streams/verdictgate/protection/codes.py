@@ -14,7 +14,7 @@ class Cut(Code):
     MODEL_FAILED = "model_failed", "The named model raised an error on this case."
     SOURCE_SHED = "source_shed", "The named source was not asked, to shed load."
     FEWER_SOURCES = "fewer_sources", "Under load, only one source of each channel is asked."
-    TOP_RESULT = "top_result", "Only the top result was read, instead of three."
+    TOP_RESULT = "top_result", "The neural model read a third as much as usual, from the top."
     NO_NEURAL = "no_neural", "Cheap features stood in for the neural model."
 
 
