@@ -55,6 +55,7 @@ MISTAKES = {
     "side/pay.md": (SECRET, "did you mean roles?"),
     "stray/pay.md": (SECRET, "pya.md.yaml restricts no document"),
     "strays/in/pay.md": (SECRET, "_foldr.yaml restricts no document"),
+    "typed/pay.md": (SECRET, "pya.yaml restricts no document"),
     "acme/pay.md": (labelled("tenant: globex"), "among the documents of acme"),
 }
 
@@ -66,6 +67,7 @@ def test_a_mistake_in_the_labels_keeps_the_document_out_and_is_named(shelf):
             "side/pay.md.yaml": "role: hr",
             "stray/pya.md.yaml": "roles: hr",
             "strays/_foldr.yaml": "roles: hr",
+            "typed/pya.yaml": "Roles：hr",
             "acme/_folder.yaml": "tenant: acme",
             "open.md": OPEN,
         }
@@ -75,6 +77,12 @@ def test_a_mistake_in_the_labels_keeps_the_document_out_and_is_named(shelf):
         assert cause in causes.get(str(shelf.folder / name), ""), name
     assert report.added == 1
     assert shelf.texts(ASKED) == [OPEN]
+
+
+def test_a_side_file_that_notepad_named_still_restricts(shelf):
+    report = shelf.ingest({"pay.md": SECRET, "pay.md.yaml.txt": "roles: hr"})
+    assert (report.problems, shelf.texts(ASKED)) == ([], [])
+    assert shelf.texts(ASKED, roles=["hr"]) == [SECRET]
 
 
 def test_a_botched_attempt_to_restrict_a_document_still_takes_it_away(shelf):

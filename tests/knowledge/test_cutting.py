@@ -23,16 +23,19 @@ def units(content, suffix=".md", encoding=None):
 
 
 def pdf(*pages):
+    """A line is its text, or the operators that draw it."""
+
     def names(**pairs):
         return DictionaryObject({NameObject(f"/{key}"): value for key, value in pairs.items()})
 
     writer, file = PdfWriter(), BytesIO()
     font = names(Subtype=NameObject("/Type1"), BaseFont=NameObject("/Helvetica"))
+    bold = names(Subtype=NameObject("/Type1"), BaseFont=NameObject("/Helvetica-Bold"))
     for lines in pages:
         page, stream = writer.add_blank_page(600, 800), StreamObject()
-        shown = " ".join(f"({line}) Tj T*" for line in lines)
+        shown = " ".join(line if "Tj" in line else f"({line}) Tj T*" for line in lines)
         stream.set_data(f"BT /F 10 Tf 14 TL 50 750 Td {shown} ET".encode())
-        page[NameObject("/Resources")] = names(Font=names(F=font))
+        page[NameObject("/Resources")] = names(Font=names(F=font, B=bold))
         page.replace_contents(stream)
     writer.write(file)
     return file.getvalue()
@@ -202,3 +205,125 @@ def test_a_scan_is_refused_with_the_remedy():
 def test_numbered_headings_nest_in_plain_text_and_a_rule_is_not_front_matter():
     text = f"{'-' * 20}\n\n1. Time off\n\n1.1 Annual\n\n{LEAVE}\n\n2. Travel\n\n{HOTELS}"
     assert units(text, ".txt") == [("1. Time off > 1.1 Annual", LEAVE), ("2. Travel", HOTELS)]
+
+
+def set_in(font, size, text, end="T*"):
+    return f"/{font} {size} Tf ({text}) Tj /F 10 Tf {end}"
+
+
+def word_with(*paragraphs):
+    """Each paragraph is a list of runs, each a text and its font's settings."""
+    document = docx.Document()
+    for runs in paragraphs:
+        paragraph = document.add_paragraph()
+        for text, settings in runs:
+            font = paragraph.add_run(text).font
+            for name, value in settings.items():
+                setattr(font, name, value)
+    return saved(document)
+
+
+def suffix_only(value):
+    return value if isinstance(value, str) and value.startswith(".") else ""
+
+
+BOLD = {"bold": True}
+
+
+@pytest.mark.parametrize(
+    ("suffix", "content"),
+    [
+        (".md", f"**Leave**\n\n{LEAVE}\n\n__Hotels__\n\n{HOTELS}"),
+        (".txt", f"Leave\n{LEAVE}\nHotels\n{HOTELS}"),
+        (".html", f"<p><b>Leave</b><p>{LEAVE}<p><strong>Hotels</strong><p>{HOTELS}"),
+        (".html", f"<table><tr><td><h1>Leave</h1>{LEAVE}<td><h1>Hotels</h1>{HOTELS}</table>"),
+        (".pdf", pdf([set_in("B", 10, "Leave"), LEAVE, set_in("B", 10, "Hotels"), HOTELS])),
+        (".docx", word_with([("Leave", BOLD)], [(LEAVE, {})], [("Hotels", BOLD)], [(HOTELS, {})])),
+    ],
+    ids=suffix_only,
+)
+def test_headings_are_found_as_people_really_make_them(suffix, content):
+    assert units(content, suffix) == [("Leave", LEAVE), ("Hotels", HOTELS)]
+
+
+@pytest.mark.parametrize(
+    ("suffix", "content"),
+    [
+        (".md", "Staff get ~~20~~ 25<sup>1</sup> days."),
+        (".html", "Staff get <s>20</s> 25<sup><a href='#n'>1</a></sup> days."),
+        (".pdf", pdf(["(Staff get 25) Tj", set_in("F", 7, "1", end=""), " days."])),
+        (
+            ".docx",
+            word_with(
+                [
+                    ("Staff get ", {"hidden": False}),
+                    ("20 ", {"strike": True}),
+                    ("25", {}),
+                    ("1", {"superscript": True}),
+                    (" days.", {}),
+                ]
+            ),
+        ),
+    ],
+    ids=suffix_only,
+)
+def test_a_footnote_mark_or_a_struck_figure_changes_no_number(suffix, content):
+    assert units(content, suffix) == [("", "Staff get 25¹ days.")]
+
+
+@pytest.mark.parametrize("suffix", [".md", ".txt"])
+@pytest.mark.parametrize(
+    ("lines", "between"),
+    [
+        ([LEAVE[:-1] + " unless they are on", "Probation."], " "),
+        (["员工每年享有十五天带薪年假，但是在试用期之内的员工一律不", "适用。"], ""),
+        ([LEAVE, HOTELS], "\n"),
+        ([f"- {LEAVE[:-1]}", f"- {HOTELS}"], "\n"),
+        ([f"Leave: {LEAVE[:-1]}", f"Hotels: {HOTELS}"], "\n"),
+    ],
+)
+def test_only_a_wrapped_line_is_joined_to_the_next(suffix, lines, between):
+    assert units("\n".join(lines), suffix) == [("", between.join(lines))]
+
+
+def test_a_pdfs_type_tells_its_headings_from_its_rows_and_margins():
+    margins = ["1/4/27, 4:38 PM Handbook", "https://example.com/handbook 1/1"]
+    page = [set_in("F", 20, "Handbook"), set_in("F", 14, "Hotels"), "Grade 1", "Grade 2"]
+    page += [set_in("F", 14, "Leave"), LEAVE, *margins]
+    expected = [("Handbook > Hotels", "Grade 1\n\nGrade 2"), ("Handbook > Leave", LEAVE)]
+    assert units(pdf(page), ".pdf") == expected
+
+
+def test_a_pdfs_radicals_and_ligatures_become_the_characters_that_they_look_like():
+    writer, cmap = PdfWriter(BytesIO(pdf(["ABC"]))), StreamObject()
+    cmap.set_data(b"3 beginbfchar\n<41> <2F2F>\n<42> <2ED3>\n<43> <FB01>\nendbfchar")
+    writer.pages[0]["/Resources"]["/Font"]["/F"][NameObject("/ToUnicode")] = cmap
+    writer.write(file := BytesIO())
+    assert units(file.getvalue(), ".pdf") == [("", "工长fi")]
+
+
+def test_a_cell_that_spans_rows_stands_in_each():
+    grid = (document := docx.Document()).add_table(2, 2)
+    grid.cell(0, 0).merge(grid.cell(1, 0)).text = "Europe"
+    grid.cell(0, 1).text, grid.cell(1, 1).text = "$9", "$8"
+    page = "<table><tr><td rowspan=2>Europe<td>$9<tr><td>$8</table>"
+    expected = [("", "Europe | $9\nEurope | $8")]
+    assert units(saved(document), ".docx") == units(page, ".html") == expected
+
+
+def test_a_statement_that_is_set_as_a_heading_is_not_lost():
+    said = "The office closes at 6 pm on Fridays"
+    assert units(f"# {said}\n# Parking\n# Leave\n{LEAVE}") == [(said, said), ("Leave", LEAVE)]
+
+
+@pytest.mark.parametrize(
+    ("suffix", "content"),
+    [
+        (".pdf", pdf(["---", "roles: hr", "---", LEAVE])),
+        (".docx", word_with([("roles: [hr]", {})], [(LEAVE, {})])),
+    ],
+    ids=suffix_only,
+)
+def test_roles_typed_where_they_restrict_nothing_are_refused(suffix, content):
+    with pytest.raises(DocumentError, match="move it to a side file"):
+        units(content, suffix)

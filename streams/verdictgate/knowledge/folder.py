@@ -1,18 +1,21 @@
 """Finding a folder's documents, and the side files that label them."""
 
 import os
-from collections.abc import Collection, Iterator
-from contextlib import suppress
+import re
+from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
 
 from verdictgate.knowledge.errors import DocumentError
 from verdictgate.knowledge.formats import SUFFIXES, decode
-from verdictgate.knowledge.labels import ACCESS_KEYS, Labels, read_keys
+from verdictgate.knowledge.labels import Labels, read_keys
 
 MAX_FILE_MB = 50
 FOLDER_LABELS = "_folder"
-_YAML = (".yaml", ".yml")
+
+# Notepad adds `.txt` to the name that it is given, and Windows then hides it.
+_SIDE_FILE = re.compile(r"(?P<stem>.+)\.ya?ml(?:\.txt)?", re.I)
+_RESTRICTION = re.compile(r"^(?:\{\s*)?\"?(?:roles?|tenant)\"?[ \t]*[:：=]", re.I | re.M)
 
 
 @dataclass(frozen=True)
@@ -47,23 +50,21 @@ class Survey:
         except OSError as error:
             self.problems.append((folder, error.strerror or str(error)))
             return
-        # A link to a folder is listed like a document, so that it is named and not followed.
-        folders = {path for path in paths if os.path.isdir(path)}  # noqa: PTH112  (never raises)
-        links = {path for path in folders if path.is_symlink()}
-        folders -= links
-        files = [path for path in paths if path not in folders]
-        labelled = _by_stem(path for path in files if path.suffix.lower() in _YAML)
-        documents = [path for path in files if path.suffix.lower() in SUFFIXES or path in links]
+        folders = list(filter(_is_folder, paths))
+        side_files = _side_files(paths)
+        files = sorted(set(paths).difference(folders, *side_files.values()))
+        documents = list(filter(_is_document, files))
+        self.other_files += [path for path in files if not _is_document(path)]
+
         known = {FOLDER_LABELS, *(name for path in documents for name in _names(path))}
-        unclaimed = [s for stem in labelled.keys() - known for s in labelled[stem] if _restricts(s)]
-        sides = (*sides, *labelled.get(FOLDER_LABELS, ()))
-        strays = (*strays, *(stray for stray in unclaimed if _kind_meant(stray) not in SUFFIXES))
+        unclaimed = _strays_by_kind({s: f for s, f in side_files.items() if s not in known})
+        sides = (*sides, *side_files.get(FOLDER_LABELS, ()))
+        strays = (*strays, *unclaimed.get(None, ()))
         for path in documents:
-            own = [side for name in _names(path) for side in labelled.get(name, ())]
-            near = [stray for stray in unclaimed if _kind_meant(stray) == path.suffix.lower()]
+            own = [side for name in _names(path) for side in side_files.get(name, ())]
+            near = unclaimed.get(path.suffix.lower(), ())
             self.documents.append(Found(path, (*sides, *own), (*strays, *near)))
-        self.other_files += [p for p in files if p.suffix.lower() not in {*SUFFIXES, *_YAML}]
-        for inner in sorted(folders):
+        for inner in folders:
             self._walk(inner, sides, strays)
 
 
@@ -80,23 +81,40 @@ def read_file(path: Path) -> bytes:
         raise DocumentError(error.strerror) from None
 
 
+def _is_folder(path: Path) -> bool:
+    return os.path.isdir(path) and not path.is_symlink()  # noqa: PTH112 (it never raises)
+
+
+def _is_document(path: Path) -> bool:
+    """A link to a folder counts, so that it is named as left out."""
+    return path.suffix.lower() in SUFFIXES or os.path.isdir(path)  # noqa: PTH112
+
+
 def _names(document: Path) -> tuple[str, str]:
     return document.stem.casefold(), document.name.casefold()
 
 
-def _by_stem(paths: Iterator[Path]) -> dict[str, list[Path]]:
+def _side_files(paths: list[Path]) -> dict[str, list[Path]]:
+    """By the name of what they label."""
     found: dict[str, list[Path]] = {}
     for path in paths:
-        found.setdefault(path.stem.casefold(), []).append(path)
+        if (name := _SIDE_FILE.fullmatch(path.name)) and not _is_folder(path):
+            found.setdefault(name["stem"].casefold(), []).append(path)
     return found
 
 
-def _kind_meant(side_file: Path) -> str:
-    return Path(side_file.stem).suffix.lower()
+def _strays_by_kind(unclaimed: dict[str, list[Path]]) -> dict[str | None, list[Path]]:
+    """By the suffix of the document that each was meant for, or None where its name has none."""
+    found: dict[str | None, list[Path]] = {}
+    for name, side_files in unclaimed.items():
+        kind = suffix if (suffix := Path(name).suffix) in SUFFIXES else None
+        found.setdefault(kind, []).extend(filter(_restricts, side_files))
+    return found
 
 
 def _restricts(side_file: Path) -> bool:
-    with suppress(DocumentError):
-        keys = read_keys(decode(read_file(side_file)))
-        return isinstance(keys, dict) and not ACCESS_KEYS.isdisjoint(keys)
-    return False
+    """By its look, since a file with a mistake in its name may have one in its YAML too."""
+    try:
+        return _RESTRICTION.search(decode(read_file(side_file))) is not None
+    except DocumentError:
+        return False

@@ -17,10 +17,10 @@ from verdictgate.events.base import BadInputError, Event
 from verdictgate.knowledge.errors import DocumentError
 from verdictgate.text.dates import parse_date
 
-ACCESS_KEYS = frozenset({"roles", "role", "tenant"})
-
+_ACCESS_KEYS = frozenset({"roles", "role", "tenant"})
 _FRONT_MATTER = re.compile(r"\s*(-{3,4}|\+{3})[ \t]*\n(.*?)^(?:\1|-{3,}|\.{3})[ \t]*$", re.S | re.M)
-_ACCESS_KEY = re.compile(r"^[ \t]*(?:<!--[ \t]*)?(?:roles?|tenant)[ \t]*[:：=]", re.M)
+_FENCE = re.compile(r"\s*-{3,4}(?!-)")
+_ACCESS_KEY = re.compile(r"^[ \t]*(?:<!--|[-—]+)?[ \t]*(?:roles?|tenant)[ \t]*[:：=]", re.M)
 _HEAD_CHARS = 300
 _ALIASES = {"date": "published_at", "updated": "published_at"}
 
@@ -88,7 +88,7 @@ class Labels(Event):
 
 
 def _hides_access(value: object) -> bool:
-    return isinstance(value, dict) and not ACCESS_KEYS.isdisjoint(value)
+    return isinstance(value, dict) and not _ACCESS_KEYS.isdisjoint(value)
 
 
 def _unknown(key: str) -> str:
@@ -105,13 +105,16 @@ def read_keys(text: str) -> object:
         raise DocumentError(f"invalid YAML: {getattr(error, 'problem', 'too deep')}") from None
 
 
+def opens_with_access_key(text: str) -> bool:
+    """Whether its author may believe that this text is restricted."""
+    return _ACCESS_KEY.search(text, 0, _HEAD_CHARS) is not None
+
+
 def split_front_matter(text: str, ignored: Collection[str]) -> tuple[Labels, str]:
     found = _FRONT_MATTER.match(text)
     body = text[found.end() :] if found else text
     try:
-        if _ACCESS_KEY.search(body, 0, _HEAD_CHARS) or (
-            not found and re.match(r"\s*-{3,4}(?!-)", text)
-        ):
+        if opens_with_access_key(body) or (not found and _FENCE.match(text)):
             raise DocumentError("put it at the very top, between two lines of `---`")
         return Labels.of(_keys(found[1], found[2]) if found else {}, ignored), body
     except DocumentError as error:

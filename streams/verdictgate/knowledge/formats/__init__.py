@@ -5,11 +5,13 @@ from collections.abc import Collection
 from w3lib.encoding import html_body_declared_encoding, read_bom
 
 from verdictgate.knowledge.errors import DocumentError
-from verdictgate.knowledge.formats.blocks import Block
-from verdictgate.knowledge.formats.markup import read_html, read_markdown
-from verdictgate.knowledge.formats.plain import read_pdf, read_text
+from verdictgate.knowledge.formats.blocks import Block, as_meant
+from verdictgate.knowledge.formats.html import read_html
+from verdictgate.knowledge.formats.markdown import read_markdown
+from verdictgate.knowledge.formats.pdf import read_pdf
+from verdictgate.knowledge.formats.plain import read_text
 from verdictgate.knowledge.formats.word import read_docx
-from verdictgate.knowledge.labels import Labels, split_front_matter
+from verdictgate.knowledge.labels import Labels, opens_with_access_key, split_front_matter
 
 __all__ = ["SUFFIXES", "Block", "decode", "read_document"]
 
@@ -29,11 +31,10 @@ def read_document(
 ) -> tuple[Labels, list[Block]]:
     try:
         if suffix in _BINARY:
-            return Labels(), list(_BINARY[suffix](data))
-        labels, body = split_front_matter(
-            decode(data, encoding or _declared(data, suffix)), ignored
-        )
-        return labels, list(_TEXT[suffix](body))
+            return Labels(), _read_binary(data, suffix)
+        text = decode(data, encoding or _declared(data, suffix))
+        labels, body = split_front_matter(text, ignored)
+        return labels, list(as_meant(_TEXT[suffix](body)))
     except DocumentError:
         raise
     except Exception as error:  # On a damaged file, the parsers raise errors of every kind.
@@ -52,6 +53,13 @@ def decode(data: bytes, encoding: str | None = None) -> str:
     if "\0" in text:
         raise DocumentError("not text; save it as UTF-8")
     return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _read_binary(data: bytes, suffix: str) -> list[Block]:
+    blocks = list(as_meant(_BINARY[suffix](data)))
+    if opens_with_access_key("\n".join(block.text for block in blocks)):
+        raise DocumentError("`roles` or `tenant` restricts nothing here; move it to a side file")
+    return blocks
 
 
 def _declared(data: bytes, suffix: str) -> str | None:
