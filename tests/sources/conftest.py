@@ -1,3 +1,4 @@
+import re
 from contextlib import AsyncExitStack
 from datetime import UTC, datetime, timedelta
 
@@ -10,6 +11,13 @@ from verdictgate.policy import Policy
 from verdictgate.sources.roster import Roster
 
 LOOPBACK = {"allow": ["127.0.0.1"], "requests_per_second": 1000}
+
+
+def outcome_of(reply, caplog):
+    """Its status or, for an error, the kind of failure that the log names."""
+    if reply.hits.status == "error":
+        return re.findall(r"Source \w+: (\w+):", caplog.text)[-1]
+    return reply.hits.status if reply.hits.hits else "empty"
 
 
 class Desk:

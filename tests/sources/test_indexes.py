@@ -4,6 +4,7 @@ import pytest
 from milvus_lite.server_manager import server_manager_instance
 from pymilvus import DataType, Function, FunctionType, MilvusClient
 
+from tests.sources.conftest import outcome_of
 from verdictgate import PolicyError
 
 
@@ -66,10 +67,9 @@ async def test_what_a_loose_mapping_lets_through_is_dropped(elasticsearch):
         ({"text": "{}"}, "failed"),
     ],
 )
-async def test_an_incomplete_search_says_so(elasticsearch, reply, outcome):
-    assert (
-        await (await elasticsearch(reply, tenant_field=None)).ask("x", "rag")
-    ).outcome == outcome
+async def test_an_incomplete_search_says_so(elasticsearch, caplog, reply, outcome):
+    desk = await elasticsearch(reply, tenant_field=None)
+    assert outcome_of(await desk.ask("x", "rag"), caplog) == outcome
 
 
 ODD_TENANT = 'x" or tenant != "\\中'
@@ -155,7 +155,7 @@ async def test_a_server_is_reached_by_its_url(milvus, database):
 
 
 async def test_a_missing_collection_is_an_error(milvus):
-    assert (await (await milvus("BM25", collection="gone")).ask("x", "rag")).outcome == "failed"
+    assert (await (await milvus("BM25", collection="gone")).ask("x", "rag")).hits.status == "error"
 
 
 async def test_a_missing_database_or_permission_stops_start_up(milvus, tmp_path):

@@ -152,10 +152,10 @@ def test_snapshots_keep_each_version_within_their_limits(tmp_path):
             at = NOW + timedelta(day)
             store.put("t", Snapshot(url=URL, sha256=text, text=text, read_at=at, density=1))
     with closing(Snapshots(path, keys)) as store:
-        assert [s.text for s in store.versions("t", URL, NOW)] == ["b", "c"]
+        assert [text for text in "abc" if store.get("t", text, NOW)] == ["b", "c"]
         assert store.get("t", "c", NOW + timedelta(9.5)) is None
         store.prune(NOW + timedelta(9.5))
-        assert [s.text for s in store.versions("t", URL, NOW)] == ["b"]
+        assert [text for text in "abc" if store.get("t", text, NOW)] == ["b"]
 
 
 def test_snapshots_of_a_later_release_are_refused(tmp_path):

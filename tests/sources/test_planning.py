@@ -127,6 +127,7 @@ def test_any_question_fits_the_engines_limits_and_keeps_its_sites():
         ("北京和上海哪个人口更多？", ["北京的人口是多少？", "上海的人口是多少？"]),
         ("长江和黄河哪条更长？", ["长江有多长？", "黄河有多长？"]),
         ("Who won Arsenal vs Chelsea?", []),
+        ("What is the difference between annual and sick leave?", []),
         ("Compare Pride and Prejudice and Emma", []),
         ("Compare the price of gold and silver in 2020", []),
         (
@@ -192,9 +193,8 @@ def test_the_budget_is_for_any_hour():
     assert fetched == [True, True, False, False, False, False, True]
 
 
-def test_the_hit_rate_counts_each_fetch_that_was_used_in_time():
+def test_each_fetch_that_was_used_in_time_counts_once():
     warmer = taught()
-    for text, at_ms in [(FIRST, 1), (NEXT, 1.1), (NEXT, 1.2), (FIRST, 2), (NEXT, 3)]:
-        asked(warmer, text, int(at_ms * LATER_MS))
-    account = warmer.accounts["default"]
-    assert (account.fetched, account.used, account.hit_rate) == (2, 1, 0.5)
+    askings = [(FIRST, 1), (NEXT, 1.1), (NEXT, 1.2), (FIRST, 2), (NEXT, 3)]
+    fetches = [asked(warmer, text, int(at * LATER_MS)) for text, at in askings]
+    assert (sum(map(bool, fetches)), warmer.used("default")) == (2, 1)

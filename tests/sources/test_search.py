@@ -7,6 +7,7 @@ import pytest
 from aiohttp import web
 from pydantic import ValidationError
 
+from tests.sources.conftest import outcome_of
 from verdictgate import Policy, PolicyError
 from verdictgate.events import Hit
 from verdictgate.sources.source import reply_to
@@ -73,7 +74,7 @@ def engine(open_desk, site, monkeypatch):
 async def test_each_preset_reads_its_providers_results(engine, preset):
     reply = await (await engine(preset, says(FOUND[preset]))).ask()
     (hit,) = reply.hits.hits
-    assert (reply.outcome, reply.channel, reply.hits.tenant) == ("ok", "live", "acme")
+    assert (reply.hits.status, reply.channel, reply.hits.tenant) == ("ok", "live", "acme")
     assert (hit.text, hit.title, hit.url, hit.score_type) == (SAID, "VAT", PAGE, "rank")
     assert hit.published_at.startswith("2025-05-13T")
 
@@ -136,20 +137,26 @@ DOWN = [["google", "timeout"]]
         ("tavily", says({"detail": {"error": "Bad key"}}, 401), "failed"),
     ],
 )
-async def test_an_outage_is_never_taken_for_no_results(engine, preset, reply, outcome):
-    got = await (await engine(preset, reply)).ask()
-    status = {"empty": "ok", "partial": "partial"}.get(outcome, "error")
-    assert (got.outcome, got.hits.status) == (outcome, status)
+async def test_an_outage_is_never_taken_for_no_results(engine, caplog, preset, reply, outcome):
+    assert outcome_of(await (await engine(preset, reply)).ask(), caplog) == outcome
 
 
 async def test_a_reply_that_never_ends_is_an_error(engine, endless):
-    assert (await (await engine("searxng", endless, timeout="50ms")).ask()).outcome == "failed"
+    assert (await (await engine("searxng", endless, timeout="50ms")).ask()).hits.status == "error"
 
 
-@pytest.mark.parametrize(("wait", "calls"), [("600", 1), ("0", 2)])
-async def test_nothing_is_sent_until_retry_after_is_over(engine, site, wait, calls):
+@pytest.mark.parametrize(
+    ("wait", "calls"),
+    [
+        ("600", 1),
+        ("0", 2),
+        ("Fri, 31 Dec 2999 23:59:59 GMT", 1),
+        ("Sun, 06 Nov 1994 08:49:37 GMT", 2),
+    ],
+)
+async def test_nothing_is_sent_until_retry_after_is_over(engine, site, caplog, wait, calls):
     desk = await engine("tavily", says({}, 429, **{"Retry-After": wait}))
-    assert [(await desk.ask()).outcome for _ in range(2)] == ["rate_limited"] * 2
+    assert [outcome_of(await desk.ask(), caplog) for _ in range(2)] == ["rate_limited"] * 2
     assert len(site.heard) == calls
 
 
@@ -169,7 +176,7 @@ async def test_five_distinct_results_are_taken_from_both_lists(engine):
 
 async def test_a_narrow_search_that_finds_nothing_is_widened_once(engine, site):
     desk = await engine("searxng", says({"results": []}))
-    assert (await desk.ask("What did the Federal Reserve say today?")).outcome == "empty"
+    assert (await desk.ask("What did the Federal Reserve say today?")).hits.hits == ()
     assert [(h.query["q"], h.query.get("time_range")) for h in site.heard] == [
         ('"Federal Reserve" say today', "day"),
         ("Federal Reserve say today", None),
@@ -184,11 +191,14 @@ async def test_results_from_other_sites_are_dropped(engine, site):
     assert site.heard[0].query["q"] == "VAT rate site:example.com"
 
 
-@pytest.mark.parametrize("allowed", [False, True])
-async def test_personal_data_reaches_an_engine_only_if_allowed(engine, site, allowed):
-    desk = await engine("searxng", says(FOUND["searxng"]), send_personal_data=allowed)
-    await desk.ask("Was card 4111 1111 1111 1111 in a breach?")
-    assert ("4111" in site.heard[0].query["q"]) is allowed
+async def test_results_in_groups_stay_separate_hits(engine):
+    groups = [{"items": [{"title": "A", "url": PAGE}, {"title": "B"}]}, {"items": [{"title": "C"}]}]
+    reply = await (await engine(None, says({"groups": groups}), hits="groups.items")).ask()
+    assert [(hit.title, hit.url) for hit in reply.hits.hits] == [
+        ("A", PAGE),
+        ("B", None),
+        ("C", None),
+    ]
 
 
 async def test_a_feed_is_ranked_by_the_question(engine, site):
@@ -255,7 +265,10 @@ async def test_searches_run_at_once(engine):
         return web.json_response(FOUND["searxng"])
 
     desk = await engine("searxng", waits_for_the_other)
-    assert [reply.outcome for reply in await asyncio.gather(desk.ask(), desk.ask())] == ["ok", "ok"]
+    assert [reply.hits.status for reply in await asyncio.gather(desk.ask(), desk.ask())] == [
+        "ok",
+        "ok",
+    ]
 
 
 async def test_a_source_of_ones_own_is_one_method(open_desk):

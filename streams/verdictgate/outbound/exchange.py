@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from datetime import timedelta
 from typing import Literal
 
+from pydantic import HttpUrl
+from w3lib.encoding import html_to_unicode
 from yarl import URL
 
 from verdictgate.policy import PolicyError
@@ -63,12 +65,34 @@ class Response:
     url: URL = field(default_factory=URL, repr=False)
     """Where it came from, once the redirects were followed."""
 
+    @property
+    def content_type(self) -> str:
+        """A reply that states none is taken for HTML."""
+        return self.headers.get("Content-Type", "text/html").lower()
 
-def bearer(variable: str | None) -> dict[str, str]:
-    """The header for a key that the policy names by its variable. Raises `PolicyError`."""
+    @property
+    def is_html(self) -> bool:
+        return self.content_type.startswith(("text/html", "application/xhtml+xml"))
+
+    def text(self) -> str:
+        return html_to_unicode(self.content_type, self.body)[1]
+
+
+def api_key(variable: str | None) -> str:
+    """The key that the policy names by its variable, or nothing. Raises `PolicyError`."""
     if variable is None:
-        return {}
+        return ""
     key = os.environ.get(variable, "").strip()
     if not key or not key.isprintable():
         raise PolicyError(f"api_key_env: set the environment variable {variable} to a key")
-    return {"Authorization": f"Bearer {key}"}
+    return key
+
+
+def bearer(variable: str | None) -> dict[str, str]:
+    return {"Authorization": f"Bearer {key}"} if (key := api_key(variable)) else {}
+
+
+def below(base: HttpUrl, path: str) -> URL:
+    """A path under a base URL, whose query it keeps: Azure has its `api-version` there."""
+    url = URL(str(base))
+    return (url / path).with_query(url.query)

@@ -25,6 +25,7 @@ from verdictgate.outbound.audit import audited
 from verdictgate.outbound.destinations import Destinations, GuardedResolver, host_of, web_url
 from verdictgate.outbound.exchange import GateError, Request, Response
 from verdictgate.outbound.robots import AGENT, ROBOTS_TIMEOUT, Robots
+from verdictgate.policy import PolicyError
 from verdictgate.policy.outbound import Outbound
 from verdictgate.policy.section import write_duration
 
@@ -64,6 +65,11 @@ class Gate:
             return self._destinations.allows_host(host_of(web_url(url)))
         except GateError:
             return False
+
+    def require(self, url: URL) -> None:
+        """For an endpoint that the policy names. Raises `PolicyError`."""
+        if not self.allows(str(url)):
+            raise PolicyError(f"outbound.allow does not cover {url.host}")
 
     async def send(self, request: Request) -> Response:
         """The reply, whatever its status. Raises `GateError`."""

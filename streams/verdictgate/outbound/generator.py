@@ -2,19 +2,17 @@
 
 import asyncio
 import logging
-from dataclasses import dataclass
 from datetime import timedelta
 from http import HTTPStatus
 from typing import TypeVar
 
 from pydantic import Field
-from yarl import URL
 
 from verdictgate.deciding import NeedDraft
-from verdictgate.events import Attempt, BadInputError, Claim, Event
-from verdictgate.outbound.exchange import GateError, Request, Response, bearer
+from verdictgate.events import Attempt, BadInputError, Event
+from verdictgate.outbound.exchange import GateError, Request, Response, bearer, below
 from verdictgate.outbound.gate import Gate
-from verdictgate.outbound.prompt import JsonPrompt, Prompt
+from verdictgate.outbound.prompt import DraftPrompt, JsonPrompt
 from verdictgate.policy import PolicyError
 from verdictgate.policy.outbound import ChatModel, Generation
 
@@ -36,14 +34,6 @@ class GenerationError(Exception):
         """`bad_output`, `truncated`, `http_429` and the like, or one of the gate's causes."""
 
 
-@dataclass(frozen=True, slots=True)
-class Generated:
-    claims: tuple[Claim, ...]
-    """None at all, if the model found no answer in the passages."""
-    model: str
-    by_fallback: bool = False
-
-
 class Generator:
     def __init__(self, gate: Gate, keys: Generation) -> None:
         if not keys.model:
@@ -54,20 +44,14 @@ class Generator:
 
     async def attempt(self, need: NeedDraft) -> Attempt:
         """The fact that meets the core's need, whether or not a draft came of it."""
-        prompt = Prompt(need.masked_question, need.passages, need.failure)
+        if not need.passages:
+            return Attempt()
         try:
-            draft = await self.draft(prompt, degraded=need.degraded)
+            claims, chat = await self._in_turn(DraftPrompt(need), need.degraded)
         except GenerationError as error:
             log.warning("No draft: %s", error)
             return Attempt(error=error.cause)
-        return Attempt(claims=draft.claims, by_fallback=draft.by_fallback)
-
-    async def draft(self, prompt: Prompt, *, degraded: bool = False) -> Generated:
-        """`degraded` goes straight to the fallback, if there is one. Raises `GenerationError`."""
-        if not prompt.passages:
-            return Generated((), self._first.name)
-        claims, chat = await self._in_turn(prompt, degraded)
-        return Generated(claims, chat.name, by_fallback=chat is self._fallback)
+        return Attempt(claims=claims, by_fallback=chat is self._fallback)
 
     async def ask(self, prompt: JsonPrompt[Answer]) -> Answer:
         """Any other question that is answered in JSON. Raises `GenerationError`."""
@@ -75,6 +59,7 @@ class Generator:
         return answer
 
     async def _in_turn(self, prompt: JsonPrompt[Answer], degraded: bool) -> tuple[Answer, "_Chat"]:
+        """`degraded` goes straight to the fallback, if there is one."""
         first, fallback = self._first, self._fallback
         if not fallback:
             return await first.ask(prompt, self._timeout), first
@@ -106,12 +91,8 @@ class _Chat:
     """One model, and what we have learnt of its server."""
 
     def __init__(self, gate: Gate, keys: ChatModel) -> None:
-        base = URL(str(keys.url))
-        if not gate.allows(str(base)):
-            raise PolicyError(f"generator: outbound.allow does not cover {base.host}")
-        self.name = keys.name
-        self._gate = gate
-        self._url = str((base / "chat/completions").with_query(base.query))
+        gate.require(url := below(keys.url, "chat/completions"))
+        self._gate, self._name, self._url = gate, keys.name, str(url)
         self._headers = bearer(keys.api_key_env)
         self._parameters = keys.parameters
         self._takes_a_schema = True
@@ -123,11 +104,11 @@ class _Chat:
                 reply = await self._complete(prompt, within)
             return self._read(prompt, reply)
         except TimeoutError:
-            raise GenerationError("timeout", f"{self.name} did not finish in time") from None
+            raise GenerationError("timeout", f"{self._name} did not finish in time") from None
         except GateError as error:
-            raise GenerationError(error.cause, f"{self.name}: {error.detail}") from None
+            raise GenerationError(error.cause, f"{self._name}: {error.detail}") from None
         except BadInputError as error:
-            raise GenerationError("bad_output", f"{self.name}: {error}") from None
+            raise GenerationError("bad_output", f"{self._name}: {error}") from None
 
     async def _complete(self, prompt: JsonPrompt[object], within: timedelta) -> Response:
         if self._takes_a_schema:
@@ -144,7 +125,7 @@ class _Chat:
         self, prompt: JsonPrompt[object], within: timedelta, **response_format: object
     ) -> Response:
         body = self._parameters | {
-            "model": self.name,
+            "model": self._name,
             "messages": prompt.messages(),
             "response_format": response_format,
             "stream": False,
@@ -153,8 +134,8 @@ class _Chat:
 
     def _read(self, prompt: JsonPrompt[Answer], reply: Response) -> Answer:
         if reply.status != HTTPStatus.OK:
-            raise GenerationError(f"http_{reply.status}", f"the server of {self.name} declined")
+            raise GenerationError(f"http_{reply.status}", f"the server of {self._name} declined")
         choice = _Completion.parse(reply.body).choices[0]
         if choice.finish_reason == "length":
-            raise GenerationError("truncated", f"{self.name} reached its limit of tokens")
+            raise GenerationError("truncated", f"{self._name} reached its limit of tokens")
         return prompt.read(choice.message.content)

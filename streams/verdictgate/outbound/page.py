@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import Self
 
 from lxml import etree
-from w3lib.encoding import html_to_unicode
 
 from verdictgate.outbound.exchange import Response
 from verdictgate.verification.quotes import parts_of, tokens_of
@@ -14,7 +13,6 @@ MAX_DEPTH = 1_024
 """The parser searches the open elements for each end tag, so depth multiplies its time."""
 
 _FEED_BYTES = 16_384
-_HTML = ("text/html", "application/xhtml+xml")
 _UNSEEN = ("script", "style", "template", "noscript", "rt")
 _STRUCK_OUT = ("del", "s", "strike")
 _BLOCKS = {
@@ -33,11 +31,9 @@ class Page:
     @classmethod
     def read(cls, reply: Response) -> Self | None:
         """None where there is no text to go by: a PDF, an image, a shell for scripts."""
-        content_type = reply.headers.get("Content-Type", _HTML[0]).lower()
-        if not content_type.startswith(("text/", *_HTML)):
+        if not (reply.is_html or reply.content_type.startswith("text/")):
             return None
-        _, text = html_to_unicode(content_type, reply.body)
-        tokens = tokens_of(_shown(text) if content_type.startswith(_HTML) else text)
+        tokens = tokens_of(_shown(reply.text()) if reply.is_html else reply.text())
         return cls(tokens) if tokens.strip() else None
 
     def holds(self, quote: str) -> bool:

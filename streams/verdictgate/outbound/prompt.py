@@ -1,13 +1,12 @@
 """What a language model is asked, and how its answer is read."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Protocol, TypeVar
 
 import orjson
 from pydantic import Field
 
-from verdictgate.deciding import Passage
+from verdictgate.deciding import NeedDraft
 from verdictgate.events import Claim, Event
 
 MAX_CLAIMS = 8
@@ -49,25 +48,22 @@ class _Answer(Event):
 
 
 @dataclass(frozen=True, slots=True)
-class Prompt:
+class DraftPrompt:
     """Passages go by number: a hit's id can hold personal data, and is easy to miscopy."""
 
-    masked_question: str
-    passages: Sequence[Passage]
-    failure: str | None = None
-    """Why the first draft failed its check, for the one retry. Masked, if it quotes anything."""
+    need: NeedDraft
 
     def messages(self) -> list[dict[str, str]]:
         data = {
             "passages": [
                 {"number": number, "text": passage.masked_text}
-                for number, passage in enumerate(self.passages, 1)
+                for number, passage in enumerate(self.need.passages, 1)
             ],
-            "question": self.masked_question,
+            "question": self.need.masked_question,
         }
         instructions = _INSTRUCTIONS
-        if self.failure:
-            data["previous_failure"] = self.failure
+        if self.need.failure:
+            data["previous_failure"] = self.need.failure
             instructions += _AFTER_A_FAILURE
         return [
             {"role": "system", "content": instructions},
@@ -76,13 +72,13 @@ class Prompt:
 
     def schema(self) -> dict[str, object]:
         """Flat, with every property required, which is what all servers' strict modes take."""
-        number = {"type": "integer", "enum": list(range(1, len(self.passages) + 1))}
+        number = {"type": "integer", "enum": list(range(1, len(self.need.passages) + 1))}
         claim = strict_object(text={"type": "string"}, passages={"type": "array", "items": number})
         return strict_object(claims={"type": "array", "items": claim})
 
     def read(self, content: str) -> tuple[Claim, ...]:
         """Raises `BadInputError`. A number that names no passage cites nothing."""
-        cites = {number: passage.cite for number, passage in enumerate(self.passages, 1)}
+        cites = {number: passage.cite for number, passage in enumerate(self.need.passages, 1)}
         return tuple(
             Claim.parse(
                 {

@@ -31,15 +31,11 @@ class Topic(NamedTuple):
 
 
 @dataclass(slots=True)
-class Account:
-    fetched: int = 0
+class _Account:
     used: int = 0
     """Fetches whose query was then asked in time."""
-    recent_ms: deque[int] = field(default_factory=deque)
-
-    @property
-    def hit_rate(self) -> float | None:
-        return self.used / self.fetched if self.fetched else None
+    fetched_ms: deque[int] = field(default_factory=deque)
+    """When each fetch of the last hour was made."""
 
 
 @dataclass(slots=True)
@@ -69,7 +65,7 @@ class Prewarmer:
     def __init__(self, keys: Prewarm) -> None:
         self._keys = keys
         self._within_ms = in_ms(keys.within)
-        self.accounts: LRUCache[str, Account] = LRUCache(MAX_TENANTS)
+        self._accounts: LRUCache[str, _Account] = LRUCache(MAX_TENANTS)
         self._last: LRUCache[tuple[str, str], tuple[Topic, int]] = LRUCache(MAX_SESSIONS)
         self._histories: LRUCache[Topic, _History] = LRUCache(MAX_QUESTIONS)
         self._warm_until_ms: LRUCache[Topic, int] = LRUCache(MAX_QUESTIONS)
@@ -79,7 +75,7 @@ class Prewarmer:
         """Learn from a query, and name the one to fetch ahead, if any. That one has no user."""
         if not self._keys.enabled or len(query.text) > MAX_QUESTION_CHARS:
             return None
-        topic, account = _topic(query), self.accounts.setdefault(query.tenant, Account())
+        topic, account = _topic(query), self._accounts.setdefault(query.tenant, _Account())
         if self._unused.pop(topic, False) and self._is_warm(topic, now_ms):
             account.used += 1
         if not self._is_warm(topic, now_ms):  # Asking it fills the cache too.
@@ -101,7 +97,7 @@ class Prewarmer:
         )
 
     def used(self, tenant: str) -> int:
-        return self.accounts.get(tenant, Account()).used
+        return self._accounts.get(tenant, _Account()).used
 
     def _is_warm(self, topic: Topic, now_ms: int) -> bool:
         return now_ms < self._warm_until_ms.get(topic, 0)
@@ -123,13 +119,12 @@ class Prewarmer:
         best = max(shared, key=lambda sequel: sequel.count, default=None)
         return best if best and best.count >= keys.min_share * history.askings else None
 
-    def _spend(self, account: Account, now_ms: int) -> bool:
-        while account.recent_ms and account.recent_ms[0] <= now_ms - HOUR_MS:
-            account.recent_ms.popleft()
-        if len(account.recent_ms) >= self._keys.per_hour:
+    def _spend(self, account: _Account, now_ms: int) -> bool:
+        while account.fetched_ms and account.fetched_ms[0] <= now_ms - HOUR_MS:
+            account.fetched_ms.popleft()
+        if len(account.fetched_ms) >= self._keys.per_hour:
             return False
-        account.recent_ms.append(now_ms)
-        account.fetched += 1
+        account.fetched_ms.append(now_ms)
         return True
 
 

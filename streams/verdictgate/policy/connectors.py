@@ -110,8 +110,6 @@ class Search(Connector):
     """Carries `sites` as a list. Default: they go in the query, as `site:`."""
     style: Literal["keywords", "question"] = "keywords"
     """Send key terms and quoted names, or all the words of the question."""
-    send_personal_data: bool = False
-    """Whether what `masking` finds in a question may go to a live endpoint."""
     hits: Paths = ("results",)
     """The paths of the lists of results. An empty path is the reply itself."""
     score_type: ScoreType = "rank"

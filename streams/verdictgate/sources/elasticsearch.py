@@ -5,9 +5,10 @@ from base64 import b64encode
 from yarl import URL
 
 from verdictgate.events import Hit, Hits, SearchRequest
+from verdictgate.outbound.exchange import api_key
 from verdictgate.outbound.gate import Gate
 from verdictgate.policy.connectors import Elasticsearch
-from verdictgate.sources.endpoint import JsonEndpoint, api_key
+from verdictgate.sources.endpoint import JsonEndpoint
 from verdictgate.sources.rows import dig, labels, permitted, read_hit, usable, wanted_paths
 from verdictgate.sources.source import SourceError, reply_to
 

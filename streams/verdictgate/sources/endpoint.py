@@ -1,16 +1,17 @@
 """Calling a JSON API through the gate, and telling its ways of saying no apart."""
 
 import time
+from codecs import BOM_UTF8
 from collections.abc import Mapping
 from datetime import timedelta
+from email.utils import parsedate_to_datetime
 from http import HTTPStatus
 
 import orjson
 from yarl import URL
 
-from verdictgate.outbound.exchange import Request, Response, bearer
+from verdictgate.outbound.exchange import Request, Response
 from verdictgate.outbound.gate import Gate
-from verdictgate.policy import PolicyError
 from verdictgate.policy.connectors import Quota
 from verdictgate.sources.rows import dig
 from verdictgate.sources.source import Failure, SourceError
@@ -22,16 +23,6 @@ _HINTS = {
     401: "; check the key",
     403: "; check the key, and that a SearXNG server lists json in search.formats",
 }
-
-
-def api_key(variable: str | None) -> str:
-    """Empty for no variable. Raises `PolicyError` for one that is not set."""
-    return bearer(variable).get("Authorization", "").removeprefix("Bearer ")
-
-
-def require_allowed(gate: Gate, url: URL) -> None:
-    if not gate.allows(str(url)):
-        raise PolicyError(f"outbound.allow does not cover {url.host}")
 
 
 class JsonEndpoint:
@@ -47,7 +38,7 @@ class JsonEndpoint:
         error: str = "error",
         quota: Quota = Quota(),  # noqa: B008 (frozen)
     ) -> None:
-        require_allowed(gate, url)
+        gate.require(url)
         self._gate, self._url, self._timeout = gate, url, timeout
         self._headers = {"Accept": "application/json", **headers}
         self._error, self._quota = error, quota
@@ -68,14 +59,12 @@ class JsonEndpoint:
             Request(str(url), "search", self._timeout, self._headers, body)
         )
         document = _json(reply.body)
-        if reply.status != HTTPStatus.OK or (isinstance(document, dict) and self._errs(document)):
+        holds_an_error = isinstance(document, dict) and dig(document, self._error)
+        if reply.status != HTTPStatus.OK or holds_an_error:
             raise self._refusal(reply, document)
         if document is None:
             raise SourceError("HTTP 200, but not JSON")
         return document
-
-    def _errs(self, document: object) -> bool:
-        return bool(dig(document, self._error))
 
     def _refusal(self, reply: Response, document: object) -> SourceError:
         if self._is_out_of_quota(reply, document):
@@ -102,7 +91,7 @@ class JsonEndpoint:
 
 def _json(body: bytes) -> object:
     try:
-        return orjson.loads(body.removeprefix(b"\xef\xbb\xbf"))
+        return orjson.loads(body.removeprefix(BOM_UTF8))
     except orjson.JSONDecodeError:
         return None
 
@@ -114,5 +103,14 @@ def _spell(value: object) -> str | list[str]:
 
 
 def _retry_after_s(reply: Response) -> float:
+    """The header gives either seconds or a date."""
     asked = reply.headers.get("Retry-After", "").strip()
-    return min(float(asked), LONGEST_PAUSE_S) if asked.isdecimal() else DEFAULT_PAUSE_S
+    try:
+        wait_s = float(asked) if asked.isdecimal() else _seconds_until(asked)
+    except ValueError:
+        return DEFAULT_PAUSE_S
+    return min(wait_s, LONGEST_PAUSE_S)
+
+
+def _seconds_until(date: str) -> float:
+    return max(0, round(parsedate_to_datetime(date).timestamp() - time.time()))

@@ -11,11 +11,11 @@ from yarl import URL
 
 from verdictgate.events import Hit, Hits, SearchRequest
 from verdictgate.knowledge.milvus import import_pymilvus
-from verdictgate.outbound.exchange import bearer
+from verdictgate.outbound.exchange import api_key, bearer, below
 from verdictgate.outbound.gate import Gate
 from verdictgate.policy import PolicyError
 from verdictgate.policy.connectors import Milvus
-from verdictgate.sources.endpoint import JsonEndpoint, api_key, require_allowed
+from verdictgate.sources.endpoint import JsonEndpoint
 from verdictgate.sources.rows import dig, labels, permitted, read_hit, usable, wanted_paths
 from verdictgate.sources.source import SourceError, reply_to
 
@@ -29,7 +29,7 @@ class MilvusCollection:
         if not find_spec("pymilvus"):
             raise PolicyError("Milvus needs its client: pip install 'verdictgate[knowledge]'")
         if keys.url:
-            require_allowed(gate, URL(str(keys.url)))
+            gate.require(URL(str(keys.url)))
         if keys.file and not keys.file.exists():  # Milvus Lite would make an empty one.
             raise PolicyError(f"there is no database at {keys.file}")
         import_pymilvus()
@@ -40,12 +40,11 @@ class MilvusCollection:
         self._connecting = Lock()
         self._embedder = None
         if model := keys.embeddings:
-            base = URL(str(model.url))
-            url = (base / "embeddings").with_query(base.query)
+            url = below(model.url, "embeddings")
             self._embedder = JsonEndpoint(gate, url, bearer(model.api_key_env), keys.timeout)
 
     async def search(self, request: SearchRequest) -> Hits:
-        rows = await asyncio.to_thread(self._search, await self._probe(request.text), request)
+        rows = await asyncio.to_thread(self._search, await self._searchable(request.text), request)
         visible = [row for row in rows if permitted(row["entity"], self._keys, request)]
         return reply_to(request, usable([self._hit(row) for row in visible]))
 
@@ -53,23 +52,23 @@ class MilvusCollection:
         if self._client:
             self._client.close()
 
-    async def _probe(self, text: str) -> object:
+    async def _searchable(self, text: str) -> object:
+        """The question's vector, or its text for a collection that embeds it itself."""
         if not (self._embedder and self._keys.embeddings):
             return text
         reply = await self._embedder.post({"model": self._keys.embeddings.name, "input": text})
-        match dig(reply, "data.embedding"):
-            case [list() as vector]:
-                return vector
-        raise SourceError("the embedding server sent no vector")
+        if not isinstance(vector := dig(reply, "data.embedding"), list):
+            raise SourceError("the embedding server sent no vector")
+        return vector
 
-    def _search(self, probe: object, request: SearchRequest) -> list[Any]:
+    def _search(self, asked: object, request: SearchRequest) -> list[Any]:
         from pymilvus import MilvusException  # type: ignore[import-untyped, unused-ignore]
 
         keys = self._keys
         try:
             (rows,) = self._connected().search(
                 keys.collection,
-                [probe],
+                [asked],
                 anns_field=keys.vector_field,
                 filter=self._filter(request),
                 limit=keys.results,

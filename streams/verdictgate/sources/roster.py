@@ -6,10 +6,9 @@ from collections.abc import AsyncIterator, Callable, Mapping
 from contextlib import ExitStack, closing
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal, NamedTuple, Self, TypeVar
+from typing import TYPE_CHECKING, NamedTuple, Self, TypeVar
 
 from verdictgate.events import Channel, Hits, SearchRequest
-from verdictgate.masking import Masker
 from verdictgate.masking.logs import concerning
 from verdictgate.outbound.exchange import GateError
 from verdictgate.outbound.gate import Gate
@@ -18,7 +17,7 @@ from verdictgate.sources.elasticsearch import ElasticsearchIndex
 from verdictgate.sources.milvus import MilvusCollection
 from verdictgate.sources.pages.snapshots import Snapshots
 from verdictgate.sources.search import JsonSearch
-from verdictgate.sources.source import Failure, Source, SourceError, reply_to
+from verdictgate.sources.source import Source, SourceError, reply_to
 
 if TYPE_CHECKING:
     from verdictgate.sources.pages.reader import PageReader
@@ -29,15 +28,12 @@ SNAPSHOTS_FILE = "snapshots.db"
 DELIVERY_S = 0.1
 """How long before the deadline snippets stop waiting for their pages."""
 
-Outcome = Literal["ok", "empty", "partial"] | Failure
 Built = TypeVar("Built")
 
 
 class Reply(NamedTuple):
     hits: Hits
     channel: Channel
-    outcome: Outcome
-    """Of the search itself, for breakers and metrics. Pages do not change it."""
 
 
 class Roster:
@@ -77,40 +73,36 @@ class Roster:
         if request.source not in self._sources:
             return
         with concerning(request.tenant, request.query_id):
-            reply = await self._search(request)
-        reader = self._reader if reply.channel == "live" else None
-        if not (reader and (thin := reader.worth_reading(request, reply.hits))):
-            yield reply
+            found = await self._search(request)
+        channel = self._policy.channel_of(request.source) or "live"
+        reader = self._reader if channel == "live" else None
+        if not (reader and (thin := reader.worth_reading(request, found))):
+            yield Reply(found, channel)
             return
-        reading = asyncio.create_task(reader.with_pages(reply.hits, thin))
+        reading = asyncio.create_task(reader.with_pages(found, thin))
         try:
             left_s = (request.deadline - datetime.now(UTC)).total_seconds() - DELIVERY_S
             await asyncio.wait([reading], timeout=max(left_s, 0))
             if not reading.done():  # The join lets `ok` replace `partial`, and revises the verdict.
-                yield reply._replace(hits=reply.hits.model_copy(update={"status": "partial"}))
-            yield reply._replace(hits=await reading)
+                yield Reply(found.model_copy(update={"status": "partial"}), channel)
+            yield Reply(await reading, channel)
         finally:
             reading.cancel()
 
-    async def _search(self, request: SearchRequest) -> Reply:
-        channel = self._policy.channel_of(request.source) or "live"
-        failure: Failure = "failed"
+    async def _search(self, request: SearchRequest) -> Hits:
         try:
-            found = await self._sources[request.source].search(request)
+            return await self._sources[request.source].search(request)
         except (GateError, SourceError) as error:
-            failure = error.failure if isinstance(error, SourceError) else failure
+            failure = error.failure if isinstance(error, SourceError) else "failed"
             log.warning("Source %s: %s: %s", request.source, failure, error)
         except Exception as error:  # Its type alone, since the message may hold the query or a key.
             log.error("Source %s raised %s", request.source, type(error).__name__)
-        else:
-            outcome: Outcome = failure if found.status == "error" else found.status
-            return Reply(found, channel, "empty" if outcome == "ok" and not found.hits else outcome)
-        return Reply(reply_to(request, [], "error"), channel, failure)
+        return reply_to(request, [], "error")
 
     def _connect(self, gate: Gate, opened: ExitStack) -> None:
-        connectors, masker = self._policy.connectors, Masker(self._policy)
+        connectors = self._policy.connectors
         for name, search in connectors.search.items():
-            self._sources[name] = _build(f"search.{name}", JsonSearch, gate, search, masker)
+            self._sources[name] = _build(f"search.{name}", JsonSearch, gate, search)
         for name, index in connectors.elasticsearch.items():
             self._sources[name] = _build(f"elasticsearch.{name}", ElasticsearchIndex, gate, index)
         for name, keys in connectors.milvus.items():

@@ -13,12 +13,15 @@ ID_DIGITS = 16
 
 
 def dig(value: object, path: str | None) -> object:
-    """What is at a dotted path, or None. A key may itself hold dots, as in Elasticsearch."""
+    """What is at a dotted path, or None. A key may itself hold dots, as in Elasticsearch.
+
+    A path through a list gives one flat list, of what is at the rest of the path in each entry.
+    """
     if not path:
         return None if path is None else value
     if isinstance(value, list):
         found = [item for entry in value if (item := dig(entry, path)) is not None]
-        return found or None
+        return _flat(found) if found else None
     if not isinstance(value, Mapping):
         return None
     steps = path.split(".")
@@ -67,7 +70,7 @@ def permitted(row: object, keys: Index, request: SearchRequest) -> bool:
 def labels(row: object, field: str | None) -> list[str]:
     """A value of an odd shape gives a label that nobody has, so it restricts."""
     found = dig(row, field and stored_name(field))
-    return [str(v) for v in (found if isinstance(found, list) else [found]) if v is not None]
+    return [str(value) for value in _flat([found]) if value is not None]
 
 
 def stored_name(field: str) -> str:
@@ -79,10 +82,15 @@ def wanted_paths(keys: Index) -> list[str]:
     return paths + [stored_name(f) for f in (keys.tenant_field, keys.roles_field) if f]
 
 
+def _flat(values: Iterable[object]) -> list[object]:
+    return [item for value in values for item in (value if isinstance(value, list) else [value])]
+
+
 def _values(row: object, paths: Iterable[str]) -> list[str]:
-    found = (dig(row, path) for path in paths)
-    flat = (item for value in found for item in (value if isinstance(value, list) else [value]))
-    return [str(item) for item in flat if isinstance(item, str | int | float) and str(item).strip()]
+    found = _flat(dig(row, path) for path in paths)
+    return [
+        str(value) for value in found if isinstance(value, str | float | int) and str(value).strip()
+    ]
 
 
 def _first(row: object, paths: Iterable[str]) -> str | None:

@@ -5,21 +5,20 @@ from itertools import chain, zip_longest
 from yarl import URL
 
 from verdictgate.events import Hit, Hits, SearchRequest
-from verdictgate.masking import Masker
 from verdictgate.outbound.destinations import host_of, web_url
-from verdictgate.outbound.exchange import GateError
+from verdictgate.outbound.exchange import GateError, api_key
 from verdictgate.outbound.gate import Gate
 from verdictgate.planning.coverage import coverage
 from verdictgate.planning.rewriting import EngineQuery, rewrite
 from verdictgate.policy.connectors import Search
-from verdictgate.sources.endpoint import JsonEndpoint, api_key
+from verdictgate.sources.endpoint import JsonEndpoint
 from verdictgate.sources.rows import dig, read_hit, usable
 from verdictgate.sources.source import SourceError, reply_to
 
 
 class JsonSearch:
-    def __init__(self, gate: Gate, keys: Search, masker: Masker) -> None:
-        self._keys, self._masker = keys, masker
+    def __init__(self, gate: Gate, keys: Search) -> None:
+        self._keys = keys
         self._parameters: dict[str, object] = dict(keys.parameters)
         headers = {}
         if (key := api_key(keys.api_key_env)) and keys.api_key_parameter:
@@ -33,18 +32,12 @@ class JsonSearch:
 
     async def search(self, request: SearchRequest) -> Hits:
         """Quotes and a date filter are guesses, so finding nothing with them earns one more try."""
-        queries = rewrite(self._sendable(request.text), self._keys)
+        queries = rewrite(request.text, self._keys)
         hits = reply_to(request, [])
         for query in queries if self._keys.query_parameter else queries[:1]:
             if (hits := self._read(await self._ask(query), request)).hits:
                 break
         return hits
-
-    def _sendable(self, text: str) -> str:
-        if self._keys.channel == "live" and not self._keys.send_personal_data:
-            for span in reversed(self._masker.spans(text)):
-                text = f"{text[: span.start]} {text[span.end :]}"
-        return text
 
     async def _ask(self, query: EngineQuery) -> object:
         keys = self._keys

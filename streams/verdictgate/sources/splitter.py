@@ -1,4 +1,4 @@
-"""Asking the configured model to split a compound question."""
+"""Finding the sub-queries of a compound question, with the configured model if need be."""
 
 import asyncio
 import logging
@@ -13,8 +13,8 @@ from verdictgate.masking import Masker
 from verdictgate.outbound.gate import Gate
 from verdictgate.outbound.generator import GenerationError, Generator
 from verdictgate.outbound.prompt import strict_object
-from verdictgate.planning.comparisons import looks_compound
-from verdictgate.planning.hops import REFERENCE, parts_of
+from verdictgate.planning.comparisons import looks_compound, split_comparison
+from verdictgate.planning.hops import REFERENCE
 from verdictgate.policy import Policy
 
 log = logging.getLogger(__name__)
@@ -55,25 +55,29 @@ class _SplitPrompt:
 
 class Splitter:
     def __init__(self, gate: Gate, policy: Policy) -> None:
-        self._policy, self._masker = policy, Masker(policy)
-        uses_a_model = policy.planning.hops.split and policy.generator.model
-        self._generator = Generator(gate, policy.generator) if uses_a_model else None
+        self._keys, self._masker = policy.planning.hops, Masker(policy)
+        self._generator = Generator(gate, policy.generator) if policy.generator.model else None
+        self._model_is_internal = policy.generator.internal
 
-    async def parts(self, query: Query) -> tuple[str, ...]:
+    async def parts(self, query: Query, *, guarded: bool = False) -> tuple[str, ...]:
         """The upstream's, else the rule's, else the model's. None at all means: ask it whole."""
-        if parts := parts_of(query, self._policy):
-            return parts
-        if not (self._generator and self._is_for_the_model(query)):
+        if query.draft:
+            return ()
+        if query.sub_queries or not self._keys.split:
+            return query.sub_queries
+        return split_comparison(query.text) or await self._by_the_model(query.text, guarded)
+
+    async def _by_the_model(self, question: str, guarded: bool) -> tuple[str, ...]:
+        if not (self._generator and looks_compound(question) and self._may_see(question, guarded)):
             return ()
         try:
-            async with asyncio.timeout(self._policy.planning.hops.split_timeout.total_seconds()):
-                parts = await self._generator.ask(_SplitPrompt(query.text))
+            async with asyncio.timeout(self._keys.split_timeout.total_seconds()):
+                parts = await self._generator.ask(_SplitPrompt(question))
         except (GenerationError, TimeoutError) as error:
             log.warning("Asking a question whole, after %s", str(error) or "a timeout")
             return ()
         return parts if len(parts) > 1 else ()
 
-    def _is_for_the_model(self, query: Query) -> bool:
+    def _may_see(self, question: str, guarded: bool) -> bool:
         """The model may not see personal data, and its sub-queries would be no use without it."""
-        is_compound = self._generator and not query.draft and looks_compound(query.text)
-        return bool(is_compound) and not self._masker.spans(query.text)
+        return (self._model_is_internal or not guarded) and not self._masker.spans(question)

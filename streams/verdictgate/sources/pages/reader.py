@@ -6,8 +6,6 @@ from dataclasses import replace
 from datetime import UTC, datetime
 from http import HTTPStatus
 
-from w3lib.encoding import html_to_unicode
-
 from verdictgate.events import Hit, Hits, SearchRequest
 from verdictgate.outbound.exchange import GateError
 from verdictgate.outbound.gate import Gate
@@ -22,8 +20,6 @@ from verdictgate.sources.source import SourceError
 log = logging.getLogger(__name__)
 
 ENOUGH_COVERAGE = 0.8
-
-_HTML = ("text/html", "application/xhtml+xml")
 
 
 class PageReader:
@@ -45,13 +41,13 @@ class PageReader:
     async def read(self, url: str, tenant: str) -> Snapshot:
         """Raises `GateError` or `SourceError`."""
         reply = await self._gate.fetch_page(url, "page", self._keys.timeout)
-        kind = reply.headers.get("Content-Type", _HTML[0]).lower()
-        if reply.status != HTTPStatus.OK or not kind.startswith((*_HTML, "text/plain")):
+        is_text = reply.is_html or reply.content_type.startswith("text/plain")
+        if reply.status != HTTPStatus.OK or not is_text:
             raise SourceError(f"HTTP {reply.status}, and no page of text")
-        _, text = html_to_unicode(kind, reply.body)
-        url, article, rendered = str(reply.url), Article(text), False
-        if kind.startswith(_HTML):
-            article = await asyncio.to_thread(read_article, text, url)
+        text, url, rendered = reply.text(), str(reply.url), False
+        article = (
+            await asyncio.to_thread(read_article, text, url) if reply.is_html else Article(text)
+        )
         if article.is_shell and self._browser:
             text, rendered = await self._browser.render(reply.url, text), True
             article = await asyncio.to_thread(read_article, text[: self._gate.keys.max_bytes], url)

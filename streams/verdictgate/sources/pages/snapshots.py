@@ -19,7 +19,9 @@ CREATE TABLE IF NOT EXISTS snapshots (
     PRIMARY KEY (tenant, sha256, url)
 );
 CREATE INDEX IF NOT EXISTS snapshots_by_age ON snapshots (read_s);
-CREATE INDEX IF NOT EXISTS snapshots_by_url ON snapshots (tenant, url);
+"""
+LATEST = """
+SELECT snapshot FROM snapshots WHERE tenant = ? AND sha256 = ? AND read_s >= ? ORDER BY read_s DESC
 """
 PRUNE = """
 DELETE FROM snapshots WHERE read_s < ?
@@ -63,11 +65,9 @@ class Snapshots:
         self.prune(snapshot.read_at)
 
     def get(self, tenant: str, sha256: str, now: datetime) -> Snapshot | None:
-        return next(iter(self._where("sha256", tenant, sha256, now)), None)
-
-    def versions(self, tenant: str, url: str, now: datetime) -> list[Snapshot]:
-        """Each different text that the page has had, the latest first."""
-        return self._where("url", tenant, url, now)
+        """The latest reading of this text, at whichever URL."""
+        row = self._db.execute(LATEST, (tenant, sha256, self._oldest_s(now))).fetchone()
+        return Snapshot.model_validate_json(row[0]) if row else None
 
     def prune(self, now: datetime) -> None:
         with self._db:
@@ -75,14 +75,6 @@ class Snapshots:
 
     def close(self) -> None:
         self._db.close()
-
-    def _where(self, column: str, tenant: str, value: str, now: datetime) -> list[Snapshot]:
-        rows = self._db.execute(
-            f"SELECT snapshot FROM snapshots WHERE tenant = ? AND {column} = ? AND read_s >= ? "
-            "ORDER BY read_s DESC",
-            (tenant, value, self._oldest_s(now)),
-        )
-        return [Snapshot.model_validate_json(row) for (row,) in rows]
 
     def _oldest_s(self, now: datetime) -> float:
         return (now - self._keys.snapshot_retention).timestamp()
