@@ -127,7 +127,6 @@ def test_any_question_fits_the_engines_limits_and_keeps_its_sites():
         ("北京和上海哪个人口更多？", ["北京的人口是多少？", "上海的人口是多少？"]),
         ("长江和黄河哪条更长？", ["长江有多长？", "黄河有多长？"]),
         ("Who won Arsenal vs Chelsea?", []),
-        ("What is the difference between annual and sick leave?", []),
         ("Compare Pride and Prejudice and Emma", []),
         ("Compare the price of gold and silver in 2020", []),
         (

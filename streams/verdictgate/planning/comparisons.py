@@ -66,8 +66,6 @@ _JOINT = re.compile(r",? (?:and|or|with|vs\.?|versus) |和|与|跟|还是", re.I
 _LIST_MARK = re.compile(r", |、")
 # "Compare the price of A and B in 2024": does the year belong to B, or to both?
 _QUALIFIED = re.compile(r"\b(?:in|on|by|for|during|when|if|as|it|them|that|this)\b|[?？。，]")
-# "Annual and sick leave": is the first thing "annual", or "annual leave"?
-_SHARED_NOUN = re.compile(r"(?:the )?[a-z-]+ (?:and|or) (?!an? |the )[a-z-]+(?: [a-z]+)+")
 _COMPOUND = re.compile(
     r"\b(?:compare[ds]?|than|versus|vs|difference|both|respectively|whose)\b"
     r"|\b(?:and|,) (?:what|who|when|where|how)\b|\bthe \w+ (?:that|which|who|where)\b"
@@ -101,4 +99,4 @@ def _things(listed: str) -> list[str]:
         return []
     start, end = joints[0].span()
     things = [thing.strip() for thing in (*_LIST_MARK.split(listed[:start]), listed[end:])]
-    return things if all(things) and not _SHARED_NOUN.fullmatch(listed) else []
+    return things if all(things) else []
