@@ -26,10 +26,16 @@ class Desk:
     def __init__(self, policy, gate, roster):
         self.policy, self.gate, self.roster = policy, gate, roster
 
-    async def replies(self, text, source="live", tenant="acme", roles=(), within_s=60):
+    async def replies(self, text, source="live", tenant="acme", roles=(), within_s=60, time=None):
         deadline = datetime.now(UTC) + timedelta(seconds=within_s)
         request = SearchRequest(
-            query_id="q", tenant=tenant, source=source, text=text, roles=roles, deadline=deadline
+            query_id="q",
+            tenant=tenant,
+            source=source,
+            text=text,
+            roles=roles,
+            deadline=deadline,
+            time=time,
         )
         return [reply async for reply in self.roster.replies(request)]
 

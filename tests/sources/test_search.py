@@ -201,6 +201,12 @@ async def test_results_in_groups_stay_separate_hits(engine):
     ]
 
 
+async def test_a_question_about_another_day_is_not_limited_to_this_one(engine, site):
+    desk = await engine("searxng", says(FOUND["searxng"]))
+    await desk.ask("What is the VAT rate today?", time=datetime(2020, 1, 1, tzinfo=UTC))
+    assert "time_range" not in site.heard[0].query
+
+
 async def test_a_feed_is_ranked_by_the_question(engine, site):
     items = [{"story": {"head": "Rain due"}}, {"story": {"head": "VAT rate cut"}}]
     keys = {"query_parameter": None, "hits": "", "fields": {"title": "story.head"}, "results": 1}

@@ -12,13 +12,13 @@ from filelock import FileLock, Timeout
 from verdictgate.events import Hit
 from verdictgate.knowledge.catalogue import Catalogue, Entry, Retirement
 from verdictgate.knowledge.coinages import coined_names
-from verdictgate.knowledge.cutting import terms
 from verdictgate.knowledge.database import Database
-from verdictgate.knowledge.indexing import TIERS, Indexer, Progress, quietly
+from verdictgate.knowledge.indexing import HOT, TIERS, Indexer, Progress, quietly
 from verdictgate.knowledge.ingest import Ingest, Report
 from verdictgate.knowledge.labels import Labels
 from verdictgate.knowledge.milvus import Milvus, require_milvus
 from verdictgate.knowledge.ranking import Search
+from verdictgate.knowledge.terms import distinct_terms
 from verdictgate.policy import Policy
 
 CANDIDATES = 50
@@ -57,7 +57,7 @@ class KnowledgeBase:
         with self._db.snapshot():  # Else an edit in mid-search would hide both versions.
             known = self._catalogue.scopes(tenant)
             scopes = [key for key, scope in known.items() if scope.admits(roles, domain, now)]
-            search = Search(self._catalogue.rarities(set(terms(text))), vector, now)
+            search = Search(self._catalogue.rarities(distinct_terms(text)), vector, now)
             ranked = self._find(search, scopes) if scopes else []
         return [entry.unit.hit() for entry in ranked[: self._keys.results]]
 
@@ -124,7 +124,8 @@ class KnowledgeBase:
 
     def warm_up(self) -> None:
         """Load the embedder and the collections now, so that the first search is not slow."""
-        self._indexer.embedder().embed_question(" ".join(terms("warm 预热")))
+        distinct_terms("预热")  # Loads the Chinese dictionary.
+        self._indexer.embedder().embed_question("warm 预热")
         self.connect()
 
     def connect(self) -> None:
@@ -146,8 +147,8 @@ class KnowledgeBase:
         keys = [*bm25]
         best_worded = next(iter(self._catalogue.entries(keys[:1]).values()), None)
         if self._indexer.is_ready():
-            for cold in (False,) if search.is_answered_by_hot(best_worded) else TIERS:
-                keys += self._milvus.nearest(cold, search.vector, scopes, CANDIDATES)
+            for tier in (HOT,) if search.is_answered_by_hot(best_worded) else TIERS:
+                keys += self._milvus.nearest(tier, search.vector, scopes, CANDIDATES)
         # The catalogue has the last word: Milvus may lag behind it, or be written by others.
         entries = {k: e for k, e in self._catalogue.entries(keys).items() if e.scope in scopes}
         return search.rank(entries, bm25, self._keys.max_lift)

@@ -11,9 +11,10 @@ import numpy as np
 
 from verdictgate.events import Hit
 from verdictgate.inference import Vector
-from verdictgate.knowledge.cutting import Slice, terms
+from verdictgate.knowledge.cutting import Slice
 from verdictgate.knowledge.database import Database
 from verdictgate.knowledge.labels import Labels
+from verdictgate.knowledge.terms import terms
 from verdictgate.knowledge.units import Scope, Unit, revise
 
 _LISTED = "(SELECT value FROM json_each(?))"

@@ -3,12 +3,11 @@
 import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
-from unicodedata import normalize
 
 from verdictgate.knowledge.formats import Block
+from verdictgate.knowledge.terms import distinct_terms
 from verdictgate.text.language import width
 from verdictgate.text.sentences import Span, split_sentences
-from verdictgate.text.terms import split_words
 
 MIN_WIDTH = 50
 """Anything narrower is a fragment."""
@@ -33,10 +32,6 @@ _FILLER = re.compile(
 class Slice(NamedTuple):
     section: tuple[str, ...]
     text: str
-
-
-def terms(text: str) -> list[str]:
-    return [word.stem for word in split_words(normalize("NFKC", text))]
 
 
 def cut(blocks: Iterable[Block], title: str | None = None) -> list[Slice]:
@@ -127,9 +122,9 @@ def _end_of_slice(text: str, parts: list[Span], first: int, prose: bool) -> int:
     start, end = parts[first][0], first + 1
     while end < len(parts) and width(text[start : parts[end][1]]) <= MAX_WIDTH:
         end += 1
-    fits = end == len(parts)
     if not prose:
         return end
+    # How closely the text before each possible cut is tied to the text after it.
     ties = {
         at: _tie(before, after)
         for at in range(first + 1, min(end + 1, len(parts)))
@@ -137,12 +132,13 @@ def _end_of_slice(text: str, parts: list[Span], first: int, prose: bool) -> int:
         and width(after := text[parts[at][0] : parts[at][0] + MAX_WIDTH // 2]) >= TOPIC_WIDTH
     }
     weakest = min(reversed(ties), key=ties.__getitem__, default=end)
-    return end if fits and ties.get(weakest) else weakest
+    is_one_topic_and_fits = end == len(parts) and ties.get(weakest)
+    return end if is_one_topic_and_fits else weakest
 
 
 def _tie(before: str, after: str) -> float:
     """From 0, for no word in common, to 1."""
     if _LEANS_BACK.match(after) or _LEADS_ON.search(before):
         return 1
-    ours, theirs = set(terms(before)), set(terms(after))
+    ours, theirs = distinct_terms(before), distinct_terms(after)
     return len(ours & theirs) / max(1, min(len(ours), len(theirs)))

@@ -85,6 +85,7 @@ class Database:
         return [value for (value,) in self.run(sql, *values)]
 
     def fact(self, name: str) -> str:
+        """Empty until it is kept."""
         return "".join(self.column("SELECT value FROM facts WHERE name = ?", name))
 
     def keep_fact(self, name: str, value: str) -> None:

@@ -15,7 +15,8 @@ from verdictgate.knowledge.milvus import Milvus
 from verdictgate.policy import Policy
 
 BATCH = 256
-TIERS = (False, True)
+TIERS = HOT, COLD = False, True
+"""A tier is known by whether it is cold."""
 
 Progress = Callable[[str, int, int], None]
 """Told the stage, how much of it is done, and how much there is."""
@@ -33,7 +34,7 @@ class Indexer:
     def embedder(self) -> TextEmbedder:
         """The policy's embedder, provided that the stored vectors are its own."""
         wanted = self._policy.knowledge.embedder
-        if (used := self._embedded_by()) not in (None, wanted):
+        if (used := self._embedded_by()) and used != wanted:
             raise KnowledgeError(
                 f"the knowledge base was embedded by {used}, and the policy names {wanted}. "
                 "Run `verdictgate ingest` with this policy."
@@ -42,14 +43,14 @@ class Indexer:
 
     def is_ready(self) -> bool:
         """False until a first ingest has made the collections."""
-        return self._embedded_by() is not None
+        return bool(self._embedded_by())
 
     def prepare(self) -> None:
         """Make the collections, afresh if the embedder has changed or Milvus has lost them."""
         if self._embedded_by() != self._policy.knowledge.embedder:
             self._load()  # A misspelt name must not cost the old vectors.
             with self._db.transaction():
-                self._db.run("DELETE FROM facts WHERE name = 'embedder'")
+                self._db.keep_fact("embedder", "")
                 self._db.run("DELETE FROM vectors")
             self._start_again()
         elif not self._milvus.exists():
@@ -59,7 +60,7 @@ class Indexer:
         since_s = (now - self._policy.knowledge.cold_after).timestamp()
         self._db.run("UPDATE units SET cold = used_s <= ?1 WHERE cold != (used_s <= ?1)", since_s)
 
-    def catch_up(self, progress: Progress = quietly) -> None:
+    def catch_up(self, progress: Progress) -> None:
         (total,), done = self._db.column("SELECT count(*) FROM pending"), 0
         sql = "SELECT key FROM pending WHERE cold = ? ORDER BY key LIMIT ?"
         for cold in TIERS:
@@ -72,7 +73,7 @@ class Indexer:
                 self._milvus.flush(cold)
                 progress("Indexing", done, total)
 
-    def repair(self, progress: Progress = quietly) -> None:
+    def repair(self, progress: Progress) -> None:
         """A power cut can cost Milvus its last writes, and a server may be restored from backup."""
         sql = "SELECT count(*) FROM units WHERE cold = ?"
         if any([self._milvus.count(cold)] != self._db.column(sql, cold) for cold in TIERS):
@@ -82,7 +83,7 @@ class Indexer:
     def _start_again(self) -> None:
         self._db.run("INSERT OR IGNORE INTO pending SELECT cold, key FROM units")
         self._milvus.reset(len(self._load().embed_passage("any text")))
-        self._db.run("REPLACE INTO facts VALUES ('embedder', ?)", self._policy.knowledge.embedder)
+        self._db.keep_fact("embedder", self._policy.knowledge.embedder)
 
     def _write(self, cold: bool, keys: list[int]) -> None:
         entries = {k: e for k, e in self._catalogue.entries(keys).items() if e.cold == cold}
@@ -98,8 +99,8 @@ class Indexer:
         self._catalogue.keep_vector(key, vector)
         return vector
 
-    def _embedded_by(self) -> str | None:
-        return next(iter(self._db.column("SELECT value FROM facts WHERE name = 'embedder'")), None)
+    def _embedded_by(self) -> str:
+        return self._db.fact("embedder")
 
     def _load(self) -> TextEmbedder:
         return load_embedder(self._policy.knowledge.embedder, self._policy.models)

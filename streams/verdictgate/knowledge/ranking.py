@@ -7,7 +7,7 @@ from math import log1p
 
 from verdictgate.inference import Vector
 from verdictgate.knowledge.catalogue import Entry
-from verdictgate.knowledge.cutting import terms
+from verdictgate.knowledge.terms import distinct_terms
 from verdictgate.text.dates import parse_date
 
 MIN_COSINE = 0.3
@@ -28,7 +28,7 @@ class Search:
 
     def coverage(self, entry: Entry) -> float:
         """The share of the question's terms that a unit holds, with rare ones counting more."""
-        held = set(terms(entry.unit.wording))
+        held = distinct_terms(entry.unit.wording)
         found = sum(rarity for term, rarity in self.rarities.items() if term in held)
         return found / sum(self.rarities.values())
 

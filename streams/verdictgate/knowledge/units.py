@@ -9,12 +9,14 @@ from pydantic import BaseModel, ConfigDict
 
 from verdictgate.events import Hit
 from verdictgate.events.base import DEFAULT_TENANT
-from verdictgate.knowledge.cutting import Slice, terms
+from verdictgate.knowledge.cutting import Slice
 from verdictgate.knowledge.labels import Labels
+from verdictgate.knowledge.terms import distinct_terms
 from verdictgate.text.dates import parse_date, parse_expiry
 
 SAME_UNIT = 0.5
 """An edited slice is still the same unit while it has this share of words in common with it."""
+SAME_UNIT_IN_ITS_SECTION = 0.125
 NEIGHBOURS = 20
 """How far to look for that unit among those that changed, so that a rewrite takes linear time."""
 
@@ -134,16 +136,20 @@ def _match(slices: Sequence[Slice], old: Sequence[Unit]) -> dict[Slice, Unit]:
     if not left:
         return heirs
     edited = [piece for piece in slices if piece not in heirs]
-    before = list(left)
-    words = {piece: set(terms(piece.text)) for piece in (*edited, *before)}
-    pairs = [
-        (len(ours & theirs) / (len(ours | theirs) or 1), piece.section == was.section, piece, was)
-        for place, piece in enumerate(edited)
-        for was in before[max(0, place - NEIGHBOURS) : place + NEIGHBOURS]
-        for ours, theirs in [(words[piece], words[was])]
-    ]
-    for shared, same_section, piece, was in sorted(pairs, key=lambda p: -p[0] - p[1]):
-        alike = shared >= (SAME_UNIT / 4 if same_section else SAME_UNIT)
-        if alike and piece not in heirs and was in left:
+    for piece, was in _alike(edited, list(left)):
+        if piece not in heirs and was in left:
             heirs[piece] = left.pop(was)
     return heirs
+
+
+def _alike(edited: list[Slice], before: list[Slice]) -> list[tuple[Slice, Slice]]:
+    """The pairs that may be one unit, the likeliest first. Those in one section come first."""
+    words = {piece: distinct_terms(piece.text) for piece in (*edited, *before)}
+    likeness = {}
+    for place, piece in enumerate(edited):
+        for was in before[max(0, place - NEIGHBOURS) : place + NEIGHBOURS]:
+            shared = len(words[piece] & words[was]) / (len(words[piece] | words[was]) or 1)
+            same_section = piece.section == was.section
+            if shared >= (SAME_UNIT_IN_ITS_SECTION if same_section else SAME_UNIT):
+                likeness[piece, was] = shared + same_section
+    return sorted(likeness, key=likeness.__getitem__, reverse=True)

@@ -18,14 +18,15 @@ def consider(decider: Decider, case: Case) -> Decision:
 
 
 def _composed(decider: Decider, case: Case) -> Verdict:
-    policy, model, parts = decider.policy, decider.fingerprint, list[Verdict]()
-    # How much may be searched was settled when the hits were gathered.
-    query = case.query.model_copy(update={"sources": ("rag",)})
-    plan, ask, whole = advance(Plan.of(query, query.sub_queries, policy, 0), None, 0, policy, model)
-    waiting = list(ask)
+    policy, model = decider.policy, decider.fingerprint
+    # The hits are all here, so the plan gets one source to count and a clock that stands still.
+    query, now_ms = case.query.model_copy(update={"sources": ("rag",)}), 0
+    plan = Plan.of(query, query.sub_queries, policy, now_ms)
+    plan, ask, whole = advance(plan, None, now_ms, policy, model)
+    waiting, parts = list(ask), list[Verdict]()
     while whole is None:
         parts.append(decider.decide(case.model_copy(update={"query": waiting.pop(0)})))
-        plan, ask, whole = advance(plan, parts[-1], 0, policy, model)
+        plan, ask, whole = advance(plan, parts[-1], now_ms, policy, model)
         waiting += ask
     if not whole.answer and any(part.status == "retracted" for part in parts):
         whole = amended(whole, status="retracted")

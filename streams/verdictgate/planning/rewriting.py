@@ -46,21 +46,24 @@ class EngineQuery(NamedTuple):
     """In the endpoint's own words."""
 
 
-def rewrite(question: str, keys: Search) -> list[EngineQuery]:
-    """The query to send, then a broader one where there is one. None, if no word is left."""
+def rewrite(question: str, keys: Search, *, is_about_now: bool = True) -> list[EngineQuery]:
+    """The query to send, then a broader one where there is one. None, if no word is left.
+
+    An engine's date filter counts back from now, so a question about another time gets none.
+    """
     keywords = keys.style == "keywords"
     narrow = list(_key_terms(question)) if keywords else []
     narrow = narrow or [_inert(token) for token in _TOKEN.findall(question)]
     broad = [term if term.startswith('"-') else term.strip('"') for term in narrow]
     sites = "" if keys.sites_parameter else _site_filter(keys.sites)
-    period = recency(question) if keys.recency_parameter else None
+    period = recency(question) if keys.recency_parameter and is_about_now else None
     window = keys.recency_values.get(period, period) if period else None
     queries = EngineQuery(_fit(narrow, sites), window), EngineQuery(_fit(broad, sites))
     return list(dict.fromkeys(queries)) if narrow else []
 
 
 def recency(question: str) -> Recency | None:
-    """ "Currently" sets no window: what holds now may have been published years ago."""
+    """Only a named period sets one: what holds now may have been published years ago."""
     if _DATED.search(question):
         return None
     unquoted = _QUOTED.sub(" ", question)
@@ -72,7 +75,8 @@ def _key_terms(question: str) -> Iterator[str]:
     for start, end in _phrases(question):
         if start >= position and (words := _TOKEN.findall(question[start:end])):
             yield from _loose_terms(question[position:start])
-            yield f'"{" ".join(_inert(word).strip(chr(34)) for word in words)}"'
+            phrase = " ".join(map(_inert, words)).replace('"', "")
+            yield f'"{phrase}"'
             position = end
     yield from _loose_terms(question[position:])
 
@@ -107,6 +111,7 @@ def _chinese_terms(run: str) -> list[str]:
 
 
 def _inert(token: str) -> str:
+    """Spelt so that no engine takes it for an operator."""
     if token.startswith("-"):
         return f'"{token}"'
     return token.lower() if token in _OPERATORS else token

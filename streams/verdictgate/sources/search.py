@@ -1,5 +1,6 @@
 """Any JSON search endpoint, as the policy describes it."""
 
+from datetime import UTC, datetime, timedelta
 from itertools import chain, zip_longest
 
 from yarl import URL
@@ -32,7 +33,8 @@ class JsonSearch:
 
     async def search(self, request: SearchRequest) -> Hits:
         """Quotes and a date filter are guesses, so finding nothing with them earns one more try."""
-        queries = rewrite(request.text, self._keys)
+        is_about_now = not request.time or datetime.now(UTC) - request.time < timedelta(days=1)
+        queries = rewrite(request.text, self._keys, is_about_now=is_about_now)
         hits = reply_to(request, [])
         for query in queries if self._keys.query_parameter else queries[:1]:
             if (hits := self._read(await self._ask(query), request)).hits:

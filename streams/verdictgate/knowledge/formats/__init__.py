@@ -51,7 +51,7 @@ def decode(data: bytes, encoding: str | None = None) -> str:
             "`encoding: gb18030`"
         ) from None
     if "\0" in text:
-        raise DocumentError("not text; save it as UTF-8")
+        raise DocumentError("it holds NUL characters; take them out, or save it as UTF-8")
     return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 
