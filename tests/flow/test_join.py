@@ -1,9 +1,11 @@
+from itertools import permutations
+
 import pytest
 
 from verdictgate.events import Hit, Hits, Query
 from verdictgate.flow.admission import REPEAT_MS, Admission, admission_key
 from verdictgate.flow.join import Join, Refuse, Settle, Tally
-from verdictgate.flow.records import Reply, Submitted
+from verdictgate.flow.records import Admitted, Reply, Reservation, Submitted
 from verdictgate.policy import Policy
 
 POLICY = Policy(revision_window_s=10, orphan_ttl_s=5, sources={"bing": {"channel": "live"}})
@@ -112,6 +114,27 @@ def test_no_more_hits_are_taken_for_an_id_that_two_queries_have_used(decided):
     first = [admitted(sources=["live"]), *[reply("live")] * decided]
     _, (refusal,) = play(*first, admitted(user={"roles": ["hr"]}), reply("rag"))
     assert refusal.cause == "query_id: two different queries have used it"
+
+
+def test_a_reply_that_overtakes_the_second_user_of_an_id_joins_no_query():
+    first, second = admitted(sources=["rag"]), admitted(sources=["rag"], user={"roles": ["hr"]})
+    reserve_first, reserve_second = (Reservation.of(a.submitted.query, 0) for a in (first, second))
+    for rest in permutations([first, second, reply("rag")]):
+        join, _ = play(reserve_first, reserve_second)
+        effects = [e for n, arrival in enumerate(rest, 2) for e in join.apply(arrival, n, 0)]
+        assert {type(refusal.arrival) for refusal in effects} == {Admitted, Reply}
+        (timeout,) = join.due("hits", 800, 9)
+        (settle,) = join.apply(timeout, 5, 800)
+        assert (settle.dossier.admitted, settle.dossier.replies) == (first, ())
+
+
+def test_a_querys_own_reservation_changes_nothing_however_often_it_comes():
+    asked = admitted(sources=["rag"])
+    own = Reservation.of(asked.submitted.query, 0)
+    _, (expected,) = play(asked, reply("rag"))
+    _, (settle,) = play(own, own, asked, own, reply("rag"))
+    assert settle.dossier == expected.dossier
+    assert play(own, asked, reply("rag"), own)[1] == []
 
 
 @pytest.mark.parametrize("order", [1, -1])

@@ -63,6 +63,32 @@ async def test_a_retriever_is_asked_once_for_each_side_left_out(tmp_path, kafka)
     }
 
 
+async def test_a_quick_reply_to_a_reused_id_does_not_join_the_first_query(
+    tmp_path, kafka, monkeypatch
+):
+    """The second query is held up between its search request and the join."""
+    send, answered = Cluster.send, asyncio.Event()
+
+    async def send_slowly(cluster, records):
+        records = list(records)
+        if any(b'"kind":"admitted"' in r.value and b"Salaries?" in r.value for r in records):
+            await answered.wait()
+        await send(cluster, records)
+
+    async with running(tmp_path, kafka) as rig:
+        monkeypatch.setattr(Cluster, "send", send_slowly)
+        await rig.send("queries", query("q", sources=["rag"]))
+        await rig.topics.read("search-requests", 1)
+        await rig.send("queries", query("q", sources=["rag"], text="Salaries?"))
+        await rig.topics.read("search-requests", 2)
+        await rig.send("rag-hits", hits("q", "for the second"))
+        await eventually(lambda: rig.heard or rig.gateway.counters["dead_letters"])
+        answered.set()
+        assert rig.heard == []
+        letters = [json.loads(r.value) for r in await rig.topics.read("dead-letters", 2)]
+    assert {letter["topic"] for letter in letters} == set(map(kafka.topic, ["rag-hits", "queries"]))
+
+
 async def test_every_codec_and_wrapping_is_read_and_the_trace_passes_through(tmp_path, kafka):
     def bare(name):
         return json.dumps(query(name, sources=["rag"], history=["compressible"] * 50)).encode()

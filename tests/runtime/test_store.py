@@ -13,7 +13,7 @@ from verdictgate.flow.decided import Decided
 from verdictgate.flow.dossier import Dossier
 from verdictgate.runtime.errors import GatewayError
 from verdictgate.runtime.shelf import Shelf
-from verdictgate.runtime.store import Store
+from verdictgate.runtime.store import LogRead, Store
 from verdictgate.runtime.vitals import WEDGED_EXIT_STATUS
 
 
@@ -28,7 +28,8 @@ def entry(name, text="R", **fields):
 def test_the_highest_sequence_stands_and_for_one_sequence_the_first(tmp_path):
     first, second, rival = entry("q"), entry("q", "S", sequence=1), entry("q", "T", sequence=1)
     with closing(Store(tmp_path / "db")) as store:
-        store.put([first, second, rival, first], offsets={3: 9})
+        entries = [first, second, rival, first]
+        store.put(entries, LogRead([made.encode() for made in entries], offsets={3: 9}))
     with closing(Store(tmp_path / "db")) as store:
         assert (list(store), store.log_offsets()) == ([second], {3: 9})
 

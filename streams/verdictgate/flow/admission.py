@@ -6,14 +6,13 @@ A query with an address is screened twice, because the two screens need differen
 
 from collections import OrderedDict
 from collections.abc import Collection
-from hashlib import blake2b
 from typing import NamedTuple
 
 from cachetools import LRUCache
 
 from verdictgate.deciding import is_follow_up
 from verdictgate.events import Observed, Query, SearchRequest
-from verdictgate.flow.records import Admitted, Submitted, moment
+from verdictgate.flow.records import Admitted, Submitted, digest_of, moment
 from verdictgate.flow.turns import conversation_of, is_turn
 from verdictgate.masking import Masker
 from verdictgate.policy import Policy
@@ -57,7 +56,7 @@ class Admission:
         self._defences = defences or Defences(policy)
         # Its own by default: in a backlog, another partition may be at quite another time.
         self._addresses = addresses or Memory()
-        self._asked_at_ms: OrderedDict[bytes, int] = OrderedDict()
+        self._asked_at_ms: OrderedDict[str, int] = OrderedDict()
         self._last_turns: LRUCache[tuple[str, bytes | None], str] = LRUCache(MAX_REMEMBERED)
         self.adopt(policy)
 
@@ -102,8 +101,7 @@ class Admission:
         asked, horizon_ms = self._asked_at_ms, submitted.at_ms - REPEAT_MS
         while asked and (len(asked) >= MAX_REMEMBERED or next(iter(asked.values())) < horizon_ms):
             asked.popitem(last=False)
-        digest = blake2b(submitted.query.model_dump_json().encode(), digest_size=16).digest()
-        if digest in asked:
+        if (digest := digest_of(submitted.query)) in asked:
             return True
         asked[digest] = submitted.at_ms
         return False

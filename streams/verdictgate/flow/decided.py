@@ -31,6 +31,7 @@ class Judgement(NamedTuple):
     verdict: Verdict
     timings: Timings = Timings()
     need: Need | None = None
+    shown: tuple[str, ...] = ()
 
     @property
     def has_failed(self) -> bool:
@@ -53,6 +54,8 @@ class Decided(Record):
     dossier: Dossier
     verdict: Verdict
     """The latest revision."""
+    shown: tuple[str, ...] = ()
+    """The handles of the hits that it shows. Every worker indexes them, and one works them out."""
     sequence: int = 0
     """0, then up by one for each entry of this query."""
     is_news: bool = True
@@ -131,18 +134,25 @@ def next_entry(
         }
     if previous is None:
         assert judgement, "a query's first entry has new hits"
-        first = {"verdict": judgement.verdict, "timings": judgement.timings}
-        return Decided.model_validate(changes | first)
+        return Decided.model_validate(changes | _news(judgement, revision=0))
     changes |= {"sequence": previous.sequence + 1, "known_feedback": len(previous.feedback)}
     grounds = previous.grounds_beside(dossier)
     # An entry must fit in a record, so one that cannot keep the old hits too moves on from them.
     is_outgrown = sum(reply.size_bytes for reply in grounds.replaced) > MAX_EVENT_BYTES
     if judgement and (is_outgrown or _revises(judgement, previous.verdict)):
-        verdict = judgement.verdict.model_copy(update={"revision": previous.verdict.revision + 1})
-        changes |= {"verdict": verdict, "timings": judgement.timings, "grounds": None}
+        changes |= _news(judgement, previous.verdict.revision + 1)
     elif judgement or dossier.replies != previous.dossier.replies:
         changes["grounds"] = grounds
     return previous.model_copy(update=changes | {"is_news": "verdict" in changes})
+
+
+def _news(judgement: Judgement, revision: int) -> dict[str, object]:
+    return {
+        "verdict": judgement.verdict.model_copy(update={"revision": revision}),
+        "shown": judgement.shown,
+        "timings": judgement.timings,
+        "grounds": None,
+    }
 
 
 def undecided(case: Case, policy: str, model: str) -> Verdict:

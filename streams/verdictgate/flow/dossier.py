@@ -6,7 +6,7 @@ from verdictgate.events import Case, Channel, Event, Feedback, Hit, Hits, Query
 from verdictgate.events.hits import MAX_HITS
 from verdictgate.events.wire import MAX_EVENT_BYTES
 from verdictgate.flow.codes import Shortfall
-from verdictgate.flow.records import Admitted, Reply, Submitted, Trace, moment
+from verdictgate.flow.records import Admitted, Reply, Submitted, Trace, digest_of, moment
 from verdictgate.protection.codes import Reuse, is_guarded
 
 MAX_CASE_BYTES = 2 * MAX_EVENT_BYTES
@@ -24,6 +24,8 @@ class Dossier(Event):
     replies: tuple[Reply, ...] = ()
     """In the order of their slots, whatever the order of arrival."""
     feedback: tuple[Feedback, ...] = ()
+    reserved_for: str | None = None
+    """The digest of the query that is on its way, until it has come."""
     is_contested: bool = False
     """A different query has come under this id, so later hits may be meant for that one."""
 
@@ -31,7 +33,7 @@ class Dossier(Event):
         """The replies that came with the query move to `replies`, ahead of any that came alone."""
         bare = admitted.submitted.model_copy(update={"replies": ()})
         stamped = admitted.model_copy(update={"submitted": bare})
-        dossier = self.model_copy(update={"admitted": stamped, "replies": ()})
+        dossier = self.model_copy(update={"admitted": stamped, "replies": (), "reserved_for": None})
         for reply in (*admitted.submitted.replies, *self.replies):
             if reply.may_answer(bare.query):
                 dossier = dossier.with_reply(reply)
@@ -57,12 +59,14 @@ class Dossier(Event):
         return self.model_copy(update={"feedback": (*self.feedback, feedback)})
 
     def is_of_another(self, query: Query) -> bool:
-        return self.admitted is not None and self.admitted.submitted.query != query
+        if self.admitted:
+            return self.query != query
+        return self.reserved_for is not None and self.reserved_for != digest_of(query)
 
     def objection_to(self, reply: Reply) -> str | None:
-        if not (self.admitted and self.lacks(reply)):
+        if not self.lacks(reply):
             return None
-        if not reply.may_answer(self.query):
+        if self.admitted and not reply.may_answer(self.query):
             return "hits: their sender lacks the query's roles"
         return "query_id: two different queries have used it" if self.is_contested else None
 
@@ -99,6 +103,10 @@ class Dossier(Event):
     def query(self) -> Query:
         assert self.admitted
         return self.admitted.submitted.query
+
+    @property
+    def query_digest(self) -> str | None:
+        return digest_of(self.query) if self.admitted else self.reserved_for
 
     @property
     def asked_ms(self) -> int:

@@ -7,6 +7,8 @@
                      ▼
                   closed ─late hits, feedback, Revisit─► closed
 
+A `Reservation` makes an orphan too, which only the query that it names can open.
+
 What is decided depends only on the order of the arrivals. Time just tells the driver when a
 `Timeout` is due, and the driver queues that behind the hits that are still on their way. So reading
 the same arrivals again, from any `floor`, gives the same cases.
@@ -28,6 +30,7 @@ from verdictgate.flow.records import (
     QueryKey,
     Remark,
     Reply,
+    Reservation,
     Revisit,
     Timeout,
 )
@@ -92,17 +95,20 @@ class Join:
             return self._time_out(arrival)
         key = arrival.key
         closed = None if key in self._waits else self._closing.get(key) or self._recall(key)
-        if isinstance(arrival, Revisit):
-            dossier = closed and reduce(Dossier.with_reply, arrival.replies, closed)
-            return [self._close(key, dossier, position, has_new_hits=True)] if dossier else []
         before = closed or self._shelf.get(key) or Dossier()
-        if isinstance(arrival, Admitted) and before.is_of_another(arrival.submitted.query):
-            refusal = Refuse(arrival, "id: the tenant has already used it for a different query")
-            return [refusal, *self._contest(key, before, position)]
-        if isinstance(arrival, Reply) and (cause := before.objection_to(arrival)):
-            return [Refuse(arrival, cause)]
-        if closed and isinstance(arrival, Reply) and self._is_too_late(arrival, closed):
-            return [Tally.TOO_LATE]
+        match arrival:
+            case Revisit():
+                dossier = reduce(Dossier.with_reply, arrival.replies, before)
+                return [self._close(key, dossier, position, has_new_hits=True)] if closed else []
+            case Reservation():
+                return self._reserve(arrival, before, position, now_ms)
+            case Admitted() if before.is_of_another(arrival.submitted.query):
+                cause = "id: the tenant has already used it for a different query"
+                return [Refuse(arrival, cause), *self._contest(key, before, position)]
+            case Reply() if objection := before.objection_to(arrival):
+                return [Refuse(arrival, objection)]
+            case Reply() if closed and self._is_too_late(arrival, closed):
+                return [Tally.TOO_LATE]
         effects: list[Effect] = []
         if isinstance(arrival, Reply) and before.lacks(arrival) and not before.fits(arrival):
             effects.append(Refuse(arrival, "hits: more than one query may have"))
@@ -114,14 +120,25 @@ class Join:
             return [*effects, self._close(key, after, position, has_new_hits)]
         return effects + self._advance(key, after, position, now_ms)
 
-    def due(self, awaiting: Awaiting, now_ms: int, limit: int) -> list[Timeout]:
-        """Waits that have run out, each only once. They end when their `Timeout` is applied."""
-        timers, timeouts = self._timers[awaiting], list[Timeout]()
-        while timers and timers[0][0] <= now_ms and len(timeouts) < limit:
-            due_ms, key = heappop(timers)
+    def next_due_ms(self, awaiting: Awaiting) -> int | None:
+        """When the first wait runs out."""
+        timers = self._timers[awaiting]
+        while timers:
+            due_ms, key = timers[0]
             wait = self._waits.get(key)
             if wait and (wait.awaiting, wait.due_ms) == (awaiting, due_ms):
-                timeouts.append(Timeout(key=key, awaiting=awaiting, at_ms=due_ms))
+                return due_ms
+            heappop(timers)  # That wait has ended.
+        return None
+
+    def due(self, awaiting: Awaiting, now_ms: int, limit: int) -> list[Timeout]:
+        """Waits that have run out, each only once. They end when their `Timeout` is applied."""
+        timeouts: list[Timeout] = []
+        while len(timeouts) < limit and (due_ms := self.next_due_ms(awaiting)) is not None:
+            if due_ms > now_ms:
+                break
+            _, key = heappop(self._timers[awaiting])
+            timeouts.append(Timeout(key=key, awaiting=awaiting, at_ms=due_ms))
         return timeouts
 
     def settled(self, settle: Settle) -> None:
@@ -151,6 +168,15 @@ class Join:
             self._begin_wait(key, _Wait(since, "query", due_ms))
         self._shelf[key] = dossier
         return []
+
+    def _reserve(
+        self, reservation: Reservation, dossier: Dossier, position: int, now_ms: int
+    ) -> list[Effect]:
+        key, wanted, held = reservation.key, reservation.query_digest, dossier.query_digest
+        if held is None:
+            reserved = dossier.model_copy(update={"reserved_for": wanted})
+            return self._advance(key, reserved, position, now_ms)
+        return [] if held == wanted else self._contest(key, dossier, position)
 
     def _contest(self, key: QueryKey, dossier: Dossier, position: int) -> list[Effect]:
         if dossier.is_contested:

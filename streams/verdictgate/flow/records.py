@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from datetime import UTC, datetime
-from hashlib import sha256
+from hashlib import blake2b, sha256
 from typing import Annotated, Literal, NamedTuple, Self
 
 from pydantic import Field, TypeAdapter, ValidationError
@@ -29,6 +29,10 @@ Trace = dict[str, str]
 
 def moment(epoch_ms: int) -> datetime:
     return datetime.fromtimestamp(epoch_ms / 1000, UTC)
+
+
+def digest_of(query: Query) -> str:
+    return blake2b(query.model_dump_json().encode(), digest_size=16).hexdigest()
 
 
 class QueryKey(NamedTuple):
@@ -151,6 +155,21 @@ class Admitted(Record):
         return self.submitted.key
 
 
+class Reservation(Record):
+    """Tells the join which query an id stands for, before any source is asked under that id.
+
+    So a reply to a second query with the same id always finds the join forewarned.
+    """
+
+    kind: Literal["reservation"] = "reservation"
+    key: QueryKey
+    query_digest: str
+
+    @classmethod
+    def of(cls, query: Query, at_ms: int) -> Self:
+        return cls(key=QueryKey(query.tenant, query.id), query_digest=digest_of(query), at_ms=at_ms)
+
+
 class Timeout(Record):
     """Ends a wait. It queues behind the hits, so a replay ends the wait at the same place."""
 
@@ -195,7 +214,7 @@ class Withdrawn(Record):
 Inbound = Submitted | Reply | Remark | Withdrawn
 """What clients can put in."""
 
-Arrival = Admitted | Reply | Remark | Timeout | Revisit
+Arrival = Reservation | Admitted | Reply | Remark | Timeout | Revisit
 """What the join takes."""
 
 _ARRIVAL: TypeAdapter[Arrival] = TypeAdapter(Annotated[Arrival, Field(discriminator="kind")])

@@ -63,16 +63,23 @@ def covers(withdrawal: Withdrawal, hit: Hit, masker: Masker) -> bool:
     return any(withdrawal.covers(hit.id, hit.version, url) for url in urls_of(hit, masker))
 
 
-def relied_on(entry: Decided, masker: Masker) -> set[str]:
-    """The hits that the verdict shows, the lost pages that may come back, and what it follows."""
-    verdict, links = entry.verdict, entry.observed.links if entry.observed else ()
-    shown = {citation.hit_id for citation in verdict.citations} | {
+def shown_by(verdict: Verdict, case: Case, masker: Masker) -> tuple[str, ...]:
+    """The handles of the hits that the verdict cites, or names in a conflict."""
+    ids = {citation.hit_id for citation in verdict.citations} | {
         name for conflict in verdict.conflicts for side in conflict.sides for name in side.hit_ids
     }
-    handles = {page_handle(link.url) for link in links} | ({LINKS} if links else set())
-    for hit in hits_of(with_ids(entry.case)):
-        if hit.id in shown:
-            handles |= handles_of(hit.id, *urls_of(hit, masker))
+    hits = (hit for hit in hits_of(with_ids(case)) if hit.id in ids)
+    return tuple(sorted({h for hit in hits for h in handles_of(hit.id, *urls_of(hit, masker))}))
+
+
+def relied_on(entry: Decided) -> set[str]:
+    """The hits that the verdict shows, the lost pages that may come back, and what it follows."""
+    verdict, links = entry.verdict, entry.observed.links if entry.observed else ()
+    handles = {
+        *entry.shown,
+        *(page_handle(link.url) for link in links),
+        *([LINKS] if links else []),
+    }
     turns = entry.dossier.last_turn, verdict.follows.query_id if verdict.follows else None
     return handles | {query_handle(turn) for turn in turns if turn}
 

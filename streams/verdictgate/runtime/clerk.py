@@ -1,7 +1,7 @@
 """Files what a worker hears: entries of the log, and the news that all workers share."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from verdictgate.events import Verdict
 from verdictgate.flow.decided import Decided
@@ -18,7 +18,7 @@ from verdictgate.runtime.protector import Protector
 from verdictgate.runtime.registry import Registry
 from verdictgate.runtime.reviser import Reviser
 from verdictgate.runtime.shadow import Shadow
-from verdictgate.runtime.store import Store
+from verdictgate.runtime.store import LogRead, Store
 from verdictgate.runtime.watcher import Watcher
 
 News = Release | Withdrawn | Watched | Verdict
@@ -44,14 +44,14 @@ class Clerk:
         if kept := book.kept("release"):
             helm.hear(Release.parse(kept))
 
-    def file(self, entries: Sequence[Decided], offsets: Mapping[int, int] | None = None) -> None:
+    def file(self, entries: Sequence[Decided], read: LogRead | None) -> None:
         """The index first: a crash between the two may leave it knowing more, but never less."""
         with self.book.transaction():
             for entry in entries:
                 self.registry.note(entry)
                 self.watcher.note(entry)
                 self.reviser.note(entry)
-        self._store.put(entries, offsets)
+        self._store.put(entries, read)
         for entry in entries:
             self.reviser.stored(entry)
 

@@ -41,6 +41,11 @@ class Docket:
         """Those that a new case would wait behind."""
         return self.unsettled - self._aside
 
+    @property
+    def waiting(self) -> int:
+        """Those that have not had their turn."""
+        return self._queue.qsize()
+
     def add(self, join: Join, settle: Settle, since_ms: int) -> None:
         """`since_ms` is when the record that closed the case was queued for the join."""
         self.unsettled += 1

@@ -3,7 +3,7 @@
 import asyncio
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import AsyncIterator, Callable, Coroutine, Mapping, Sequence
+from collections.abc import AsyncIterator, Callable, Coroutine, Sequence
 from contextlib import (
     AbstractAsyncContextManager,
     AsyncExitStack,
@@ -35,12 +35,13 @@ from verdictgate.runtime.clerk import Clerk, News
 from verdictgate.runtime.clock import now_ms
 from verdictgate.runtime.errors import GatewayError, ReusedIdError, UnavailableError
 from verdictgate.runtime.helm import Helm
+from verdictgate.runtime.interpreter import tuned_for_serving
 from verdictgate.runtime.judge import Aside, Judge
 from verdictgate.runtime.pilot import Pilot
 from verdictgate.runtime.policy_file import PolicyFile
 from verdictgate.runtime.protector import Protector
 from verdictgate.runtime.scorer import Scorer
-from verdictgate.runtime.store import Store
+from verdictgate.runtime.store import LogRead, Store
 from verdictgate.runtime.suppliers import Suppliers
 from verdictgate.runtime.vitals import STALL_S, Vitals
 
@@ -153,6 +154,7 @@ class Gateway(ABC):
             await stack.enter_async_context(aclosing(self.helm.reaches))
             await stack.enter_async_context(aclosing(self.suppliers))
             await self._warm_up()
+            stack.enter_context(tuned_for_serving())
             async with (
                 self._tasks,
                 self.background(self.vitals.guard()),
@@ -218,13 +220,12 @@ class Gateway(ABC):
         for mark in self.store.marks():
             self.protector.defences.memory.remember(mark)
 
-    async def absorb(
-        self, entries: Sequence[Decided], offsets: Mapping[int, int] | None = None
-    ) -> None:
+    async def absorb(self, entries: Sequence[Decided], read: LogRead | None = None) -> None:
         """Take in entries of the log, whichever worker decided them."""
         # Marks first: a restart does not read again what the stored offsets have passed.
-        self.store.put_marks([m for entry in entries for m in await self.protector.learn(entry)])
-        self.clerk.file(entries, offsets)
+        if marks := [m for entry in entries for m in await self.protector.learn(entry)]:
+            self.store.put_marks(marks)
+        self.clerk.file(entries, read)
         for entry in entries:
             self.audience.tell(entry)
 

@@ -17,7 +17,7 @@ from verdictgate.events.claims import CheckedClaim, SourcedClaim
 from verdictgate.events.wire import TooLargeError
 from verdictgate.flow.decided import Decided, Judgement, Timings, undecided
 from verdictgate.flow.dossier import Dossier
-from verdictgate.flow.reliance import Facts
+from verdictgate.flow.reliance import Facts, shown_by
 from verdictgate.masking.logs import concerning
 from verdictgate.planning.composing import consider
 from verdictgate.protection.codes import Cut
@@ -85,7 +85,8 @@ class Judge:
             judgement = await self._drafted(await self._run(case, chamber, aside), chamber, aside)
         else:
             judgement = await self._through_the_cache(case, dossier, chamber, aside)
-        return judgement._replace(verdict=judgement.verdict.model_copy(update={"arm": arm}))
+        verdict = judgement.verdict.model_copy(update={"arm": arm})
+        return judgement._replace(verdict=verdict, shown=shown_by(verdict, case, chamber.masker))
 
     async def in_shadow(self, case: Case, chamber: Chamber) -> Verdict:
         run = self._spare_thread.submit(self._judge, case, chamber)

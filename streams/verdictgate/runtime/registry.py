@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from verdictgate.deciding import is_follow_up
 from verdictgate.deciding.sources import hits_of
-from verdictgate.events import Case, Hit, LinkState, Observed, Withdrawal
+from verdictgate.events import Hit, LinkState, Observed, Withdrawal
 from verdictgate.events.withdrawal import page_of
 from verdictgate.flow.decided import Decided
 from verdictgate.flow.dossier import Dossier
@@ -43,24 +43,24 @@ class Registry:
         """As they stand now. A follow-up gets those of the case that it asks about."""
         told = (previous and previous.observed) or Observed()
         earlier = self._earlier(dossier, told) if is_follow_up(dossier.query) else None
-        case = (earlier.dossier if earlier else dossier).case()
-        withdrawals = (*told.withdrawals, *(record.withdrawal for record in self.withdrawn(case)))
+        about = earlier.dossier if earlier else dossier
+        withdrawals = (*told.withdrawals, *(record.withdrawal for record in self.withdrawn(about)))
         return Facts(
-            links=tuple(self._links(case, told)),
+            links=tuple(self._links(about, told)),
             links_distrusted=self._helm.release.emergency,
             withdrawals=tuple(dict.fromkeys(withdrawals)),
             earlier=earlier.verdict if earlier else told.earlier,
         )
 
-    def withdrawn(self, case: Case) -> list[Withdrawn]:
+    def withdrawn(self, dossier: Dossier) -> list[Withdrawn]:
         """The withdrawals that cover any of the hits."""
-        tenant, masker = case.query.tenant, self._helm.stable.masker
+        tenant, masker = dossier.query.tenant, self._helm.stable.masker
         if not self._book.value("SELECT 1 FROM withdrawals WHERE tenant = ? LIMIT 1", tenant):
             return []
         ask = "SELECT record FROM withdrawals WHERE tenant = ? AND handle = ?"
         found = (
             record
-            for hit in hits_of(case)
+            for hit in hits_of(dossier.case())
             for handle in sorted(handles_of(hit.id, *urls_of(hit, masker)))
             for record in map(Withdrawn.parse, self._book.column(ask, tenant, handle))
             if covers(record.withdrawal, hit, masker)
@@ -77,13 +77,13 @@ class Registry:
         ask = "SELECT record FROM watches WHERE tenant = ? AND page = ?"
         return list(map(Watched.parse, self._book.column(ask, tenant, page_of(url))))
 
-    def _links(self, case: Case, told: Observed) -> Iterator[LinkState]:
-        tenant = case.query.tenant
+    def _links(self, dossier: Dossier, told: Observed) -> Iterator[LinkState]:
+        tenant = dossier.query.tenant
         if not self._book.value("SELECT 1 FROM watches WHERE tenant = ? LIMIT 1", tenant):
             yield from told.links
             return
         pages: defaultdict[str, list[Hit]] = defaultdict(list)
-        for hit in hits_of(case):
+        for hit in hits_of(dossier.case()):
             if hit.url:
                 pages[page_of(hit.url)].append(hit)
         for page, hits in pages.items():

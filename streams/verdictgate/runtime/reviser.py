@@ -25,7 +25,7 @@ from verdictgate.runtime.helm import Helm
 from verdictgate.runtime.registry import Registry
 from verdictgate.runtime.store import Store
 
-TICK_S = 0.05
+TICK_S, IDLE_S = 0.05, 0.25
 AT_ONCE = 8
 """However many verdicts a withdrawal touches, new queries wait behind no more than this many."""
 RESEND_S = 60
@@ -49,7 +49,7 @@ class Reviser:
 
     def note(self, entry: Decided) -> None:
         """Before the entry is stored. The facts may have changed while it was being decided."""
-        for handle in relied_on(entry, self._helm.stable.masker):
+        for handle in relied_on(entry):
             self._book.run("REPLACE INTO relied VALUES (?, ?, ?)", *entry.key, handle)
         self._stir_follow_ups(entry)
         if (urgency := self._urgency(entry)) is not None:
@@ -83,20 +83,21 @@ class Reviser:
                 SELECT tenant, query_id FROM due WHERE urgency >= ? AND from_ms <= ?
                 AND {duty().clause} ORDER BY urgency DESC, from_ms LIMIT {8 * AT_ONCE}
             """
-            for key in map(QueryKey._make, self._book.run(ask, least(), now_ms())):
+            due = self._book.run(ask, least(), now_ms())
+            for key in map(QueryKey._make, due):
                 has_room = key not in self._sent and len(self._sent) < AT_ONCE
                 if has_room and (entry := self._if_stale(key)):
                     self._sent[key] = entry.sequence
                     await send(self._revisit(entry))
-            await asyncio.sleep(TICK_S)
+            await asyncio.sleep(TICK_S if due else IDLE_S)
 
     def _stir_follow_ups(self, entry: Decided) -> None:
         if entry.is_news and entry.dossier.query.session:
             self.stir(entry.key.tenant, [query_handle(entry.key.query_id)], Urgency.LOSS)
 
     def _revisit(self, entry: Decided) -> Revisit:
-        case = entry.dossier.case()
-        heirs = successors(case, self._registry.withdrawn(case), self._helm.stable.masker)
+        withdrawn = self._registry.withdrawn(entry.dossier)
+        heirs = successors(entry.dossier.case(), withdrawn, self._helm.stable.masker)
         return Revisit(key=entry.key, replies=tuple(heirs), at_ms=now_ms())
 
     def _if_stale(self, key: QueryKey) -> Decided | None:

@@ -1,9 +1,10 @@
 """The latest entry of each decided query, its revisions, and the guards' marks, in SQLite."""
 
 import json
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from pathlib import Path
+from typing import NamedTuple
 
 from verdictgate.events import Verdict
 from verdictgate.flow.decided import Decided
@@ -70,6 +71,15 @@ WHERE excluded.at_ms >= at_ms
 PRUNE = "DELETE FROM decided WHERE rowid IN (SELECT rowid FROM decided WHERE at_ms < ? LIMIT ?)"
 
 
+class LogRead(NamedTuple):
+    """What comes with entries that were read from Kafka."""
+
+    encodings: Sequence[bytes]
+    """Each entry as it was logged, which saves encoding it again."""
+    offsets: Mapping[int, int]
+    """How far each partition has now been read."""
+
+
 class Store:
     """Several processes may share the file. Iterating gives every decided case, oldest first."""
 
@@ -102,14 +112,15 @@ class Store:
         for (entry,) in self._db.execute("SELECT entry FROM decided ORDER BY at_ms"):
             yield Decided.model_validate_json(entry)
 
-    def put(self, entries: Iterable[Decided], offsets: Mapping[int, int] | None = None) -> None:
-        """For one sequence number the first entry stands. `offsets` is how far the log was read."""
+    def put(self, entries: Sequence[Decided], read: LogRead | None = None) -> None:
+        """For one sequence number the first entry stands."""
+        encodings, offsets = read or LogRead([entry.encode() for entry in entries], {})
         with self._db:
-            for entry in entries:
+            for entry, encoded in zip(entries, encodings, strict=True):
                 place = (*entry.key, entry.sequence)
-                if self._db.execute(PUT, (*place, entry.at_ms, entry.encode())).rowcount:
+                if self._db.execute(PUT, (*place, entry.at_ms, encoded)).rowcount:
                     self._db.execute(NOTE, (*place, entry.is_news))
-            self._db.executemany("REPLACE INTO log_offsets VALUES (?, ?)", (offsets or {}).items())
+            self._db.executemany("REPLACE INTO log_offsets VALUES (?, ?)", offsets.items())
 
     def revisions(self, key: QueryKey) -> list[Decided]:
         """The entry that brought each revision, oldest first."""

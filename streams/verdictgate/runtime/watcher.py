@@ -20,7 +20,7 @@ from verdictgate.runtime.registry import Registry
 
 log = logging.getLogger(__name__)
 
-TICK_S = 0.05
+TICK_S, IDLE_S = 0.05, 0.25
 HOSTS_AT_ONCE = 32
 
 Share = Callable[[Watched], Awaitable[None]]
@@ -68,7 +68,7 @@ class Watcher:
                     if host not in self._busy_hosts and len(self._busy_hosts) < HOSTS_AT_ONCE:
                         self._busy_hosts.add(host)
                         tasks.create_task(self._check(host, tenant, url, share))
-                await asyncio.sleep(TICK_S)
+                await asyncio.sleep(TICK_S if self._busy_hosts else IDLE_S)
 
     async def _check(self, host: str, tenant: str, url: str, share: Share) -> None:
         watches = [each for each in self._registry.watches(tenant, url) if each.url == url]

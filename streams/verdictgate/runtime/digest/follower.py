@@ -18,7 +18,7 @@ log = logging.getLogger(__name__)
 FORMAT = 1
 BATCH = 200
 BATCH_BYTES = 8 * 1024 * 1024
-IDLE_S = 0.25
+IDLE_S = 1
 RETRY_S = 30
 
 T = TypeVar("T")

@@ -24,10 +24,13 @@ MAX_RECORD_BYTES = 16 * 1024 * 1024
 """Room for the largest case that the join accepts, with its verdict and feedback."""
 PARTITIONS = 6
 RETRY_S = 0.25
-POLL_MS = 100
+POLL_MS = 250
+"""How long a fetch waits for records. The broker answers as soon as there is one."""
 
 T = TypeVar("T")
 Offsets = dict[TopicPartition, int]
+Batch = Sequence[ConsumerRecord]
+"""Records of one partition, in order."""
 
 
 class Outgoing(NamedTuple):
@@ -52,7 +55,7 @@ class Cluster:
         self.settings = settings
         self._options = settings.client_options()
         self._admin = AIOKafkaAdminClient(**self._options)
-        self._offsets = self._consumer()
+        self._offsets = AIOKafkaConsumer(**consumer_options(self._options))
         self._producer = AIOKafkaProducer(
             enable_idempotence=True,
             max_request_size=MAX_RECORD_BYTES,
@@ -123,9 +126,7 @@ class Cluster:
 
     async def send(self, records: Iterable[Outgoing]) -> None:
         """Returns once the broker has acknowledged them all, and raises if it refuses one."""
-        deliveries = [await self._enqueue(record) for record in records]
-        # Shielded, because the producer's futures are not ours to cancel.
-        await asyncio.shield(asyncio.gather(*deliveries))
+        await asyncio.gather(*[await self._enqueue(record) for record in records])
 
     async def end_offsets(self, partitions: Sequence[TopicPartition]) -> Offsets:
         """Where each partition ends for a reader of committed records."""
@@ -141,9 +142,11 @@ class Cluster:
         return {part: max(found[part].offset, 0) if part in found else 0 for part in partitions}
 
     @asynccontextmanager
-    async def reader(self, starts: Mapping[TopicPartition, int]) -> AsyncIterator[AIOKafkaConsumer]:
+    async def reader(
+        self, starts: Mapping[TopicPartition, int], poll_ms: int = POLL_MS
+    ) -> AsyncIterator[AIOKafkaConsumer]:
         """A consumer in no group. A start that is no longer there means the oldest record."""
-        consumer = self._consumer()
+        consumer = AIOKafkaConsumer(**consumer_options(self._options, poll_ms))
         try:
             await patiently(consumer.start)
             consumer.assign(list(starts))
@@ -181,9 +184,6 @@ class Cluster:
             with suppress(KafkaTimeoutError):
                 return await self._producer.send(topic, record.value, record.key, headers=headers)
 
-    def _consumer(self) -> Any:
-        return AIOKafkaConsumer(**consumer_options(self._options))
-
     async def _close(self) -> None:
         await self._admin.close()
         await self._offsets.stop()
@@ -191,12 +191,12 @@ class Cluster:
         await asyncio.wait([asyncio.ensure_future(self._producer.stop())], timeout=5)
 
 
-def consumer_options(client_options: Mapping[str, Any]) -> dict[str, Any]:
+def consumer_options(client_options: Mapping[str, Any], poll_ms: int = POLL_MS) -> dict[str, Any]:
     return {
         **client_options,
         "auto_offset_reset": "earliest",
         "enable_auto_commit": False,
         "isolation_level": "read_committed",
-        "fetch_max_wait_ms": POLL_MS,
-        "max_poll_records": 200,
+        "fetch_max_wait_ms": poll_ms,
+        "consumer_timeout_ms": 4 * poll_ms,  # Only how often an idle fetcher looks round.
     }

@@ -14,6 +14,8 @@ from verdictgate.runtime.kafka.cluster import Cluster
 from verdictgate.runtime.kafka.settings import Internal
 
 BATCH = 10_000
+MAX_SLEEP_MS = 200
+"""A wait that is shorter than this may be noticed late."""
 HOPS: dict[Awaiting, list[list[StrEnum]]] = {
     "hits": [[Inlet.LIVE_HITS, Inlet.RAG_HITS]],
     "query": [[Inlet.QUERIES], [Internal.ADMISSIONS], [Internal.ADMISSIONS]],
@@ -35,7 +37,9 @@ async def keep_deadlines(cluster: Cluster, joins: Collection[Join], awaiting: Aw
             for topics in HOPS[awaiting]:
                 await _forwarded(cluster, topics)
             await cluster.send(map(letters.internal, timeouts))
-        await asyncio.sleep(TICK_S)
+        dues_ms = filter(None, (join.next_due_ms(awaiting) for join in joins))
+        sleep_ms = min([MAX_SLEEP_MS, *(due_ms - now_ms() for due_ms in dues_ms)])
+        await asyncio.sleep(max(sleep_ms / 1000, TICK_S))
 
 
 async def _forwarded(cluster: Cluster, topics: Sequence[StrEnum]) -> None:

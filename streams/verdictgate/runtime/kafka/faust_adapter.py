@@ -13,19 +13,20 @@ from typing import Any, Protocol, TypeVar
 
 import faust
 import faust.app
-from aiokafka import AIOKafkaConsumer, ConsumerRecord, TopicPartition
+from aiokafka import AIOKafkaConsumer, TopicPartition
 from faust.transport.drivers import aiokafka as driver
 from faust.types import TP
 
 from verdictgate.runtime.errors import GatewayError
-from verdictgate.runtime.kafka.cluster import POLL_MS, Offsets, consumer_options
+from verdictgate.runtime.kafka.cluster import POLL_MS, Batch, Offsets, consumer_options
 from verdictgate.runtime.kafka.settings import KafkaSettings
 
 SESSION_TIMEOUT_MS = 6_000
 """The pause after a worker is killed. Brokers allow no less by default."""
+MAX_FETCHED = 200
 
 T = TypeVar("T")
-Handler = Callable[[ConsumerRecord], None]
+Handler = Callable[[Batch], None]
 
 
 class Member(Protocol):
@@ -58,7 +59,7 @@ class Group:
             loop=asyncio.get_running_loop(),
         )
         self._app.member, self._app.client_options = member, settings.client_options()
-        self._unhandled: dict[tuple[str, int, int], ConsumerRecord] = {}
+        self._unhandled: dict[tuple[str, int, int], Batch] = {}
         self._handled: asyncio.Future[None] = asyncio.Future()
         for name, (topics, handle) in stages.items():
             self._app.agent(self._app.topic(*topics, acks=False), name=name)(self._agent(handle))
@@ -83,16 +84,17 @@ class Group:
             await asyncio.sleep(0.01)
 
     async def pump(self, partitions: Sequence[TopicPartition]) -> Offsets:
-        """Run one fetch through the agents, and say how far each partition is now handled."""
+        """Run one fetch through the agents, and say how far each partition is now handled.
+
+        A Faust message costs more than most stages do, so one stands for a partition's whole batch.
+        """
         batches, positions = await self._on_thread(_fetch(self._consumer, partitions))
-        records = [record for batch in batches.values() for record in batch]
-        if records:
-            self._unhandled = {(r.topic, r.partition, r.offset): r for r in records}
+        if batches:
+            self._unhandled = {(*part, batch[0].offset): batch for part, batch in batches.items()}
             self._handled = asyncio.Future()
             consumer = self._app.consumer
-            for record in records:
-                message = consumer._to_message(TP(record.topic, record.partition), record)
-                await consumer.callback(message)
+            for part, batch in batches.items():
+                await consumer.callback(consumer._to_message(TP(*part), batch[0]))
             await self._handled
         return positions
 
@@ -103,12 +105,12 @@ class Group:
         async def agent(stream: Any) -> None:
             async for event in stream.events():
                 message = event.message
-                record = self._unhandled.pop((*message.tp, message.offset), None)
-                if record is None or self._handled.done():  # Its pump has been cancelled.
+                batch = self._unhandled.pop((*message.tp, message.offset), None)
+                if batch is None or self._handled.done():  # Its pump has been cancelled.
                     continue
                 try:
-                    handle(record)
-                except Exception as error:  # Faust would log it and skip the record.
+                    handle(batch)
+                except Exception as error:  # Faust would log it and skip the batch.
                     self._handled.set_exception(error)
                 else:
                     if not self._unhandled:
@@ -127,9 +129,9 @@ class Group:
 
 async def _fetch(
     consumer: Any, partitions: Sequence[TopicPartition]
-) -> tuple[dict[TopicPartition, list[ConsumerRecord]], Offsets]:
+) -> tuple[dict[TopicPartition, Batch], Offsets]:
     """Positions, unlike offsets, also move past transaction markers and aborted records."""
-    batches = await consumer.getmany(*partitions, timeout_ms=POLL_MS)
+    batches = await consumer.getmany(*partitions, timeout_ms=POLL_MS, max_records=MAX_FETCHED)
     return batches, {partition: await consumer.position(partition) for partition in partitions}
 
 

@@ -15,32 +15,44 @@ from verdictgate.protection.guards import MARK
 from verdictgate.rollout import Release
 from verdictgate.runtime.clerk import News
 from verdictgate.runtime.gateway import TICK_S, Gateway
-from verdictgate.runtime.kafka.cluster import POLL_MS, Cluster, Offsets
+from verdictgate.runtime.kafka import letters
+from verdictgate.runtime.kafka.cluster import Cluster, Offsets
 from verdictgate.runtime.kafka.settings import Internal, Outlet
+from verdictgate.runtime.store import LogRead
 
 log = logging.getLogger(__name__)
 
+POLL_MS = 1_000
+"""Long, since most of these topics are quiet and every empty fetch costs CPU."""
+PAUSE_S = 0.01
+"""Between fetches, so that a busy topic comes in batches, which cost far less for each record."""
+AT_ONCE = 200
+
 T = TypeVar("T")
-Batch = Sequence[ConsumerRecord]
+Records = Sequence[ConsumerRecord]
 
 
 class Projection:
-    """Follows all of a topic, outside the group. `take` gets one partition's batch at a time."""
+    """Follows all of a topic, outside the group. `take` gets each partition's records in order."""
 
     def __init__(
-        self, cluster: Cluster, starts: Offsets, take: Callable[[Batch], Awaitable[None]]
+        self, cluster: Cluster, starts: Offsets, take: Callable[[Records], Awaitable[None]]
     ) -> None:
         self._cluster = cluster
         self._positions = starts
         self._take = take
 
     async def run(self) -> None:
-        async with self._cluster.reader(self._positions) as consumer:
+        async with self._cluster.reader(self._positions, POLL_MS) as consumer:
             while True:
-                for records in (await consumer.getmany(timeout_ms=POLL_MS)).values():
-                    await self._take(records)
-                self._positions = {part: await consumer.position(part) for part in self._positions}
-                await asyncio.sleep(0)  # A backlog must not starve the rest of the loop.
+                batches = await consumer.getmany(timeout_ms=POLL_MS)
+                positions = {part: await consumer.position(part) for part in self._positions}
+                records = [record for batch in batches.values() for record in batch]
+                for start in range(0, len(records), AT_ONCE):
+                    await self._take(records[start : start + AT_ONCE])
+                    await asyncio.sleep(0)  # A backlog must not starve the rest of the loop.
+                self._positions = positions
+                await asyncio.sleep(PAUSE_S)
 
     async def catch_up(self) -> None:
         """Returns once all that was in the topic at the call has been taken."""
@@ -49,22 +61,49 @@ class Projection:
             await asyncio.sleep(TICK_S)
 
 
-async def of_decided(cluster: Cluster, gateway: Gateway) -> Projection:
-    """Into the store, so that any worker can answer a look-up. It resumes where the store is."""
+class Log:
+    """The log of decided cases. Every entry reaches the store from it, this worker's own too."""
 
-    async def take(records: Batch) -> None:
-        entries = list(_readable(records, Decided.parse))
-        await gateway.absorb(entries, {records[-1].partition: records[-1].offset + 1})
+    def __init__(self, cluster: Cluster, gateway: Gateway) -> None:
+        self._cluster, self._gateway = cluster, gateway
+        self._unread: dict[bytes, tuple[Decided, asyncio.Event]] = {}
+        """This worker's own, by their encodings, which then need no parsing."""
 
-    stored = gateway.store.log_offsets()
-    partitions = await cluster.partitions(Internal.DECIDED)
-    return Projection(cluster, {part: stored.get(part.partition, 0) for part in partitions}, take)
+    async def projection(self) -> Projection:
+        """It resumes where the store is."""
+        stored = self._gateway.store.log_offsets()
+        partitions = await self._cluster.partitions(Internal.DECIDED)
+        starts = {part: stored.get(part.partition, 0) for part in partitions}
+        return Projection(self._cluster, starts, self._take)
+
+    async def append(self, entry: Decided) -> None:
+        """Returns once the entry has come back, and is in the store."""
+        letter, is_stored = letters.internal(entry), asyncio.Event()
+        assert letter.value
+        self._unread[letter.value] = entry, is_stored
+        try:
+            with self._gateway.vitals.watch("sending"):
+                await self._cluster.send([letter])
+                await is_stored.wait()
+        finally:
+            del self._unread[letter.value]
+
+    async def _take(self, records: Records) -> None:
+        entries = dict(_readable(records, self._read))
+        offsets = {record.partition: record.offset + 1 for record in records}
+        await self._gateway.absorb([*entries.values()], LogRead([*entries], offsets))
+        for encoded in entries.keys() & self._unread.keys():
+            self._unread[encoded][1].set()
+
+    def _read(self, encoded: bytes) -> tuple[bytes, Decided]:
+        own = self._unread.get(encoded)
+        return encoded, own[0] if own else Decided.parse(encoded)
 
 
 async def of_probes(cluster: Cluster, gateway: Gateway) -> Projection:
     """From now on: a probe matters only to a plan that is under way."""
 
-    async def take(records: Batch) -> None:
+    async def take(records: Records) -> None:
         for entry in _readable(records, Decided.parse):
             await gateway.planner.hear(entry)
 
@@ -75,7 +114,7 @@ async def of_probes(cluster: Cluster, gateway: Gateway) -> Projection:
 async def of_marks(cluster: Cluster, gateway: Gateway) -> Projection:
     """Into the guards' memory, so that a session's next owner knows what it asked for."""
 
-    async def take(records: Batch) -> None:
+    async def take(records: Records) -> None:
         for mark in _readable(records, MARK.validate_json):
             gateway.protector.defences.memory.remember(mark)
 
@@ -91,7 +130,7 @@ async def of_news(cluster: Cluster, gateway: Gateway) -> Projection:
     }
     shadows = await cluster.partitions(Outlet.SHADOW_VERDICTS)
 
-    async def take(records: Batch) -> None:
+    async def take(records: Records) -> None:
         for record in records:
             is_shadow = record.topic == shadows[0].topic
             kind = Verdict if is_shadow else kinds.get((record.key or b"").partition(b" ")[0])
@@ -104,7 +143,7 @@ async def of_news(cluster: Cluster, gateway: Gateway) -> Projection:
     return Projection(cluster, starts | await cluster.end_offsets(shadows), take)
 
 
-def _readable(records: Batch, parse: Callable[[bytes], T]) -> Iterator[T]:
+def _readable(records: Records, parse: Callable[[bytes], T]) -> Iterator[T]:
     for record in records:
         try:
             yield parse(record.value or b"")

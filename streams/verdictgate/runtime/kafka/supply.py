@@ -25,7 +25,7 @@ from verdictgate.runtime.suppliers import Suppliers
 
 log = logging.getLogger(__name__)
 
-TICK_S = 0.05
+TICK_S, IDLE_S = 0.05, 0.25
 MAX_SEARCHES = 256
 """Under way for one source. Beyond this, requests wait in Kafka."""
 HANDOVER_S = 3
@@ -49,7 +49,7 @@ class Supply:
                     tasks.create_task(self._desks[name].run())
                 for name in self._desks.keys() - names:
                     self._desks.pop(name).is_open = False
-                await asyncio.sleep(TICK_S)
+                await asyncio.sleep(IDLE_S)
 
     async def listening(self) -> None:
         """Returns once each source has joined its group, or has had the time to."""

@@ -1,8 +1,7 @@
 """What a worker holds from one rebalance to the next: its partitions, and their state machines."""
 
 import asyncio
-from collections import defaultdict
-from collections.abc import Callable, Coroutine, Iterable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from enum import StrEnum
 from typing import Any
@@ -14,22 +13,27 @@ from verdictgate.flow.admission import Admission, Passage, memory_ms
 from verdictgate.flow.decided import Decided
 from verdictgate.flow.intake import Inlet, read_event
 from verdictgate.flow.join import Join, Refuse, Settle, Tally
-from verdictgate.flow.records import Submitted, read_arrival
+from verdictgate.flow.records import Reservation, Submitted, read_arrival
+from verdictgate.flow.reliance import shown_by
 from verdictgate.policy import Policy
 from verdictgate.runtime.clock import now_ms
 from verdictgate.runtime.docket import Docket
 from verdictgate.runtime.gateway import Gateway
 from verdictgate.runtime.kafka import letters
-from verdictgate.runtime.kafka.cluster import Cluster, Offsets, Outgoing
+from verdictgate.runtime.kafka.cluster import Batch, Cluster, Offsets, Outgoing
+from verdictgate.runtime.kafka.outbox import Outbox, partition_of
+from verdictgate.runtime.kafka.projection import Log
 from verdictgate.runtime.kafka.recovery import Unlogged, recent_input, unlogged_verdicts
 from verdictgate.runtime.kafka.settings import Internal, Outlet
 from verdictgate.runtime.kafka.supply import Supply
 from verdictgate.runtime.shelf import MEMORY_BYTES, Shelf
 
-MAX_BACKLOG = 64
+MAX_WAITING = 64
 """Cases waiting for the core. Beyond this they wait in Kafka."""
-MAX_SENDING_BYTES = 32 * 1024 * 1024
-MAX_SENDING = 1_000
+MAX_BACKLOG = 256
+"""The same, with those that are decided and on their way into the log."""
+BEHIND_MS = 500
+MAX_LINGER_MS = 250
 
 
 class Tenure:
@@ -39,11 +43,12 @@ class Tenure:
         self,
         gateway: Gateway,
         cluster: Cluster,
+        log: Log,
         supply: Supply,
         partitions: Sequence[TopicPartition],
     ) -> None:
         self._gateway, self._cluster, self._partitions = gateway, cluster, partitions
-        self._supply = supply
+        self._log, self._supply = log, supply
         self.docket = Docket(gateway.decide, gateway.store, self._publish)
         self.handled: Offsets = {}
         self._admissions = {
@@ -56,49 +61,51 @@ class Tenure:
             part: Join(gateway.policy, gateway.store.recall, shelf)
             for part, shelf in self._shelves.items()
         }
-        self._held: defaultdict[TopicPartition, set[int]] = defaultdict(set)
-        self._sending: set[asyncio.Task[None]] = set()
+        self._outbox = Outbox(cluster, gateway.vitals, gateway.spawn)
         self._planning: set[asyncio.Task[Any]] = set()
-        self._sending_bytes = 0
+        self._departure = asyncio.Event()
         self._unlogged: Unlogged = {}
 
-    # The stages. Each takes one record, and never waits.
+    # The stages. Each takes one record, gives the records to send on, and never waits.
 
-    def intake(self, record: ConsumerRecord) -> None:
+    def intake(self, record: ConsumerRecord) -> Iterator[Outgoing]:
         inlet = Inlet(record.topic.removeprefix(f"{self._cluster.settings.prefix}."))
         headers = {name: (value or b"").decode(errors="replace") for name, value in record.headers}
         # The record's own time, so that a backlog is judged as it would have been live.
         at_ms = min(record.timestamp, now_ms()) if (record.timestamp or 0) > 0 else now_ms()
-        inbound = read_event(inlet, record.value or b"", headers, at_ms)
-        self._forward(record, letters.internal(inbound))
+        yield letters.internal(read_event(inlet, record.value or b"", headers, at_ms))
 
-    def admit(self, record: ConsumerRecord) -> None:
+    def admit(self, record: ConsumerRecord) -> Iterator[Outgoing]:
         submitted = Submitted.parse(record.value)
-        admission = self._admissions[_partition(record)]
+        admission = self._admissions[partition_of(record)]
         if submitted.awaits_address_screen:
             # Its marks need no storing: the next owner reads this record again.
             screened, _ = admission.screen_address(submitted)
-            self._forward(record, letters.internal(screened))
+            yield letters.internal(screened)
         elif passage := admission.admit(submitted, now_ms()):
-            self._hold(record, len(record.value), self._pass_on(passage))
+            self._outbox.hold(record, self._pass_on(passage))
         else:
             self._gateway.counters[Tally.REPEATS] += 1
 
-    def join(self, record: ConsumerRecord) -> None:
-        join = self.joins[_partition(record)]
+    def join(self, record: ConsumerRecord) -> Iterator[Outgoing]:
+        join = self.joins[partition_of(record)]
         for effect in join.apply(read_arrival(record.value or b""), record.offset, now_ms()):
             if isinstance(effect, Settle):
                 self.docket.add(join, effect, record.timestamp)
             elif isinstance(effect, Refuse):
-                self._bury(record, letters.refused(effect, self._cluster.settings))
+                yield self._dead(letters.refused(effect, self._cluster.settings))
             else:
                 self._gateway.counters[effect] += 1
 
-    def handle(self, stage: "Stage", record: ConsumerRecord) -> None:
-        try:
-            stage(self, record)
-        except BadInputError as error:
-            self._bury(record, letters.unreadable(record, str(error)))
+    def handle(self, stage: "Stage", batch: Batch) -> None:
+        outgoing: list[Outgoing] = []
+        for record in batch:
+            try:
+                outgoing += stage(self, record)
+            except BadInputError as error:
+                outgoing.append(self._dead(letters.unreadable(record, str(error))))
+        if outgoing:
+            self._outbox.forward(batch[0], outgoing)
 
     # What may be fetched, and what may be committed.
 
@@ -108,18 +115,18 @@ class Tenure:
 
     def wanted(self) -> list[TopicPartition]:
         """Backpressure. A full join stops only admission: hits and timeouts are what empty it."""
-        if len(self._sending) >= MAX_SENDING or self._sending_bytes >= MAX_SENDING_BYTES:
+        if self._outbox.is_full:
             return []
-        paused: list[TopicPartition] = []
-        if self.docket.backlog >= MAX_BACKLOG:
-            paused += self.joins
+        paused: set[TopicPartition] = set()
+        if self.docket.waiting >= MAX_WAITING or self.docket.backlog >= MAX_BACKLOG:
+            paused.update(self.joins)
         if self.open_joins >= self._gateway.policy.max_open_joins:
-            paused += self._admissions
+            paused.update(self._admissions)
         return [part for part in self._partitions if part not in paused]
 
     def floors(self) -> Offsets:
         """For each partition, the first record whose consequences are not all durable."""
-        floors = {part: min([end, *self._held[part]]) for part, end in self.handled.items()}
+        floors = self._outbox.floors(self.handled)
         for part, join in self.joins.items():
             if (floor := join.floor) is not None and part in floors:
                 floors[part] = min(floors[part], floor)
@@ -140,22 +147,20 @@ class Tenure:
         span_ms = memory_ms(self._gateway.policy)
         async for record in recent_input(cluster, list(self._admissions), span_ms):
             with suppress(BadInputError):  # It became a dead letter the first time.
-                self._admissions[_partition(record)].recall(Submitted.parse(record.value))
+                self._admissions[partition_of(record)].recall(Submitted.parse(record.value))
 
     async def drained(self) -> None:
         for task in self._planning:  # Nothing here will join its probes. The next owner plans anew.
             task.cancel()
         await self.docket.drained()
-        if self._sending:
-            await asyncio.wait(self._sending)
+        await self._outbox.drained()
 
     def close(self) -> None:
-        for task in self._sending:
-            task.cancel()
+        self._outbox.close()
         for shelf in self._shelves.values():
             shelf.close()
 
-    # Sending.
+    # From admission to the sources and the join.
 
     async def _pass_on(self, passage: Passage) -> None:
         task = asyncio.current_task()
@@ -167,79 +172,69 @@ class Tenure:
             await self._dispatch(step)
 
         try:
-            await self._send(map(letters.marked, passage.marks))
+            if passage.marks:
+                await self._outbox.send([letters.marked(mark) for mark in passage.marks])
             await self._gateway.carry(passage, dispatch)
         finally:
             self._planning.discard(task)
 
     async def _dispatch(self, passage: Passage) -> None:
-        """1. The search requests. 2. The query, whose wait then starts."""
+        """1. The id's reservation. 2. The search requests. 3. The query, whose wait then starts."""
         requests, admitted, _ = passage
-        trace = admitted.submitted.trace
-        await self._supply.listening()
-        await self._send(
-            letters.public(Outlet.SEARCH_REQUESTS, r.query_id, r, trace) for r in requests
-        )
+        submitted, send = admitted.submitted, self._outbox.send
+        if requests:
+            await self._supply.listening()
+            await send([letters.internal(Reservation.of(submitted.query, now_ms()))])
+            await send(
+                [
+                    letters.public(Outlet.SEARCH_REQUESTS, each.query_id, each, submitted.trace)
+                    for each in requests
+                ]
+            )
         # A source is timed from here, so that our own delays never make it look slow.
-        admitted = admitted.model_copy(update={"asked_ms": now_ms()})
-        await self._send([letters.internal(admitted)])
+        await send([letters.internal(admitted.model_copy(update={"asked_ms": now_ms()}))])
 
-    async def _send(self, records: Iterable[Outgoing]) -> None:
-        with self._gateway.vitals.watch("sending"):
-            await self._cluster.send(records)
-
-    def _forward(self, record: ConsumerRecord, letter: Outgoing) -> None:
-        self._hold(record, len(letter.value or b""), self._send([letter]))
-
-    def _hold(
-        self, record: ConsumerRecord, size_bytes: int, sending: Coroutine[Any, Any, None]
-    ) -> None:
-        """Hold the record's offset back until what came of it has been sent."""
-        held = self._held[_partition(record)]
-
-        async def send() -> None:
-            await sending
-            self._sending_bytes -= size_bytes
-            held.remove(record.offset)
-
-        held.add(record.offset)
-        self._sending_bytes += size_bytes
-        task = self._gateway.spawn(send())
-        self._sending.add(task)
-        task.add_done_callback(self._sending.remove)
-        task.add_done_callback(lambda _: sending.close())  # It may be cancelled before it starts.
-
-    def _bury(self, record: ConsumerRecord, dead_letter: Outgoing) -> None:
-        self._gateway.counters["dead_letters"] += 1
-        self._forward(record, dead_letter)
+    # From the core to the verdicts and the log.
 
     async def _publish(self, entry: Decided) -> None:
         """1. The verdict. 2. The log entry, which marks it as sent. 3. The offset, via `floors`.
 
         After a crash the next owner finds the entry, or else the verdict, which then stands.
         """
-        with self._gateway.vitals.watch("sending"):
-            if entry.is_probe:
-                await self._cluster.send([letters.internal(entry)])
-                return
-            verdict, trace = entry.verdict, entry.dossier.trace
-            if entry.is_news and (sent := self._unlogged.pop((entry.key, verdict.revision), None)):
-                entry = entry.model_copy(update={"verdict": sent})
-            elif entry.is_news:
-                await self._cluster.send(
-                    [letters.public(Outlet.VERDICTS, verdict.query_id, verdict, trace)]
-                )
-            await self._cluster.send([letters.internal(entry)])
-        self._gateway.store.put([entry])
+        if entry.is_probe:
+            await self._outbox.send([letters.internal(entry)])
+            return
+        await self._linger()
+        verdict, trace = entry.verdict, entry.dossier.trace
+        if entry.is_news and (sent := self._unlogged.pop((entry.key, verdict.revision), None)):
+            shown = shown_by(sent, entry.case, self._gateway.helm.stable.masker)
+            entry = entry.model_copy(update={"verdict": sent, "shown": shown})
+        elif entry.is_news:
+            await self._outbox.send(
+                [letters.public(Outlet.VERDICTS, verdict.query_id, verdict, trace)]
+            )
+        await self._log.append(entry)
         self._gateway.count(entry)
+
+    async def _linger(self) -> None:
+        """A worker that is behind sends its verdicts in batches, which cost it far less.
+
+        A verdict waits for the others for at most a tenth of the time that it has waited already.
+        """
+        if self.docket.waiting and (lag_ms := self.docket.lag_ms()) >= BEHIND_MS:
+            with suppress(TimeoutError):
+                async with asyncio.timeout(min(lag_ms / 10, MAX_LINGER_MS) / 1000):
+                    await self._departure.wait()
+        self._departure.set()  # Whichever leaves first takes the others along.
+        self._departure.clear()
+
+    def _dead(self, letter: Outgoing) -> Outgoing:
+        self._gateway.counters["dead_letters"] += 1
+        return letter
 
     def _of(self, name: StrEnum) -> list[TopicPartition]:
         topic = self._cluster.settings.topic(name)
         return [part for part in self._partitions if part.topic == topic]
 
 
-Stage = Callable[[Tenure, ConsumerRecord], None]
-
-
-def _partition(record: ConsumerRecord) -> TopicPartition:
-    return TopicPartition(record.topic, record.partition)
+Stage = Callable[[Tenure, ConsumerRecord], Iterator[Outgoing]]

@@ -8,7 +8,7 @@ from contextlib import AsyncExitStack, asynccontextmanager, closing, suppress
 from functools import partial
 from pathlib import Path
 
-from aiokafka import ConsumerRecord, TopicPartition
+from aiokafka import TopicPartition
 from aiokafka.errors import KafkaError
 
 from verdictgate.deciding import Decider
@@ -23,7 +23,7 @@ from verdictgate.runtime.clerk import News
 from verdictgate.runtime.errors import UnavailableError
 from verdictgate.runtime.gateway import PATIENCE_S, TICK_S, Gateway
 from verdictgate.runtime.kafka import letters, projection
-from verdictgate.runtime.kafka.cluster import PARTITIONS, Cluster, Offsets
+from verdictgate.runtime.kafka.cluster import PARTITIONS, Batch, Cluster, Offsets
 from verdictgate.runtime.kafka.deadlines import keep_deadlines
 from verdictgate.runtime.kafka.faust_adapter import Group
 from verdictgate.runtime.kafka.settings import Internal, KafkaSettings
@@ -125,9 +125,10 @@ class KafkaGateway(Gateway):
             self.store = stack.enter_context(closing(Store(self._data_dir / name)))
             await stack.enter_async_context(self._opened())
             self._join_count = len(await self._cluster.partitions(Internal.JOINS))
+            self._log = projection.Log(self._cluster, self)
             self._projections = [
                 await projection.of_news(self._cluster, self),
-                await projection.of_decided(self._cluster, self),
+                await self._log.projection(),
                 await projection.of_probes(self._cluster, self),
                 await projection.of_marks(self._cluster, self),
             ]
@@ -159,9 +160,9 @@ class KafkaGateway(Gateway):
         }
         return Group(self._settings, self._data_dir, self, stages)
 
-    def _handle(self, stage: Stage, record: ConsumerRecord) -> None:
+    def _handle(self, stage: Stage, batch: Batch) -> None:
         if self._tenure:
-            self._tenure.handle(stage, record)
+            self._tenure.handle(stage, batch)
 
     def assigned(self, partitions: Sequence[TopicPartition]) -> None:
         if not self._stopping:
@@ -175,7 +176,7 @@ class KafkaGateway(Gateway):
 
     async def _serve(self, partitions: Sequence[TopicPartition]) -> None:
         """One tenure. What it leaves unfinished lies above the offsets that it commits."""
-        with closing(Tenure(self, self._cluster, self._supply, partitions)) as tenure:
+        with closing(Tenure(self, self._cluster, self._log, self._supply, partitions)) as tenure:
             async with self.background(tenure.docket.run()):
                 async with self.background(self._work(tenure)):
                     await self._release.wait()
@@ -215,11 +216,13 @@ class KafkaGateway(Gateway):
         committed_at = time.monotonic()
         while True:
             await asyncio.sleep(COMMIT_S)
-            if tenure.floors() != committed or time.monotonic() > committed_at + RECOMMIT_S:
+            if time.monotonic() > committed_at + RECOMMIT_S:
+                committed = {}
+            if moved := dict(tenure.floors().items() - committed.items()):
                 with self.vitals.watch("committing"):
-                    while not await self._commit(committed := tenure.floors()):
+                    while not await self._commit(moved):
                         await asyncio.sleep(COMMIT_S)
-                committed_at = time.monotonic()
+                committed, committed_at = committed | moved, time.monotonic()
 
     async def _commit(self, offsets: Offsets) -> bool:
         try:
@@ -235,4 +238,5 @@ class KafkaGateway(Gateway):
             with self.vitals.watch("rebalancing"):
                 while self._tenure is None:
                     await asyncio.sleep(COMMIT_S)
+            await self._release.wait()
             await asyncio.sleep(COMMIT_S)

@@ -44,7 +44,8 @@ class Metrics:
     def _observe(self, entry: Decided) -> None:
         if entry.is_news:
             self._add(samples_of(entry, self._earlier(entry), self._gateway.policy))
-            _log_verdict(entry)
+            if log.isEnabledFor(logging.INFO):
+                _log_verdict(entry)
 
     def _earlier(self, entry: Decided) -> list[Decided]:
         """From the store, since another worker may have decided and counted them."""
