@@ -10,7 +10,9 @@ from aiohttp import web
 from tests.support.rig import PATIENCE_S, Rig, eventually, running
 from verdictgate.deciding import Decider
 from verdictgate.events import Hit, Withdrawal
+from verdictgate.flow.records import Withdrawn
 from verdictgate.policy import Policy
+from verdictgate.runtime.clock import now_ms
 
 ASK = "What is the standard VAT rate?"
 RATE = "The standard VAT rate is 13%."
@@ -97,7 +99,8 @@ async def test_a_withdrawal_revises_what_relied_on_it_and_outlives_a_restart(gat
         assert (await rig.post("/v1/withdrawals", {"version": "1"}))[0] == 400
 
         heir = Hit(id="unit", version="2", text=RATE.replace("13", "15"))
-        await rig.gateway.withdraw(Withdrawal(hit_id="unit", version="1"), heir)
+        lost = Withdrawal(hit_id="unit", version="1")
+        await rig.gateway.accept(Withdrawn(withdrawal=lost, successor=heir, at_ms=now_ms()))
         assert (await rig.verdict("kb", 1))["answer"] == heir.text
         assert rig.gateway.store.get(("other", "theirs")).sequence == 0
         assert_replays_exactly(rig, decider)

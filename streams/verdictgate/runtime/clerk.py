@@ -1,6 +1,5 @@
-"""Files what a worker hears: entries of the log, and the news that all workers share."""
+"""Takes in what every worker hears: entries of the log, and the news that all workers share."""
 
-from collections import Counter
 from collections.abc import Sequence
 
 from verdictgate.events import Verdict
@@ -10,10 +9,10 @@ from verdictgate.flow.records import Withdrawn
 from verdictgate.flow.reliance import LOST, Urgency, handles_of
 from verdictgate.policy.protection import LONGEST_LIFETIME, in_ms
 from verdictgate.rollout import Release
+from verdictgate.runtime.audience import Audience
 from verdictgate.runtime.casebook import Casebook
 from verdictgate.runtime.clock import now_ms
 from verdictgate.runtime.helm import Helm
-from verdictgate.runtime.judge import Judge
 from verdictgate.runtime.protector import Protector
 from verdictgate.runtime.registry import Registry
 from verdictgate.runtime.reviser import Reviser
@@ -31,21 +30,27 @@ class Clerk:
         book: Casebook,
         store: Store,
         helm: Helm,
-        judge: Judge,
         protector: Protector,
-        counters: Counter[str],
+        shadow: Shadow,
+        audience: Audience,
     ) -> None:
         self.book = book
         self.registry = Registry(book, store, helm)
         self.reviser = Reviser(book, store, self.registry, helm)
         self.watcher = Watcher(book, self.registry, helm)
-        self.shadow = Shadow(book, store, helm, judge, counters)
-        self._store, self._helm, self._entries = store, helm, protector.entries
+        self.shadow = shadow
+        self._store, self._helm, self._audience = store, helm, audience
+        self._protector, self._entries = protector, protector.entries
         if kept := book.kept("release"):
             helm.hear(Release.parse(kept))
 
-    def file(self, entries: Sequence[Decided], read: LogRead | None) -> None:
-        """The index first: a crash between the two may leave it knowing more, but never less."""
+    async def absorb(self, entries: Sequence[Decided], read: LogRead | None = None) -> None:
+        """Take in entries of the log, whichever worker decided them.
+
+        The store comes last, since a restart does not read again what the store has passed.
+        """
+        if marks := [mark for entry in entries for mark in await self._protector.learn(entry)]:
+            self._store.put_marks(marks)
         with self.book.transaction():
             for entry in entries:
                 self.registry.note(entry)
@@ -54,6 +59,7 @@ class Clerk:
         self._store.put(entries, read)
         for entry in entries:
             self.reviser.stored(entry)
+            self._audience.tell(entry)
 
     async def hear(self, news: News) -> None:
         match news:

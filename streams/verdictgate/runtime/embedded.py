@@ -31,6 +31,7 @@ from verdictgate.runtime.gateway import TICK_S, Gateway
 from verdictgate.runtime.policy_file import PolicyFile
 from verdictgate.runtime.shelf import Shelf
 from verdictgate.runtime.store import Store
+from verdictgate.runtime.upkeep import keep_pruned
 from verdictgate.runtime.vitals import STALL_S
 
 log = logging.getLogger(__name__)
@@ -53,7 +54,7 @@ class EmbeddedGateway(Gateway):
     ) -> None:
         super().__init__(decider, data_dir, stall_s, cache, file, runs_sources=runs_sources)
         self.store = Store(data_dir / STORE_NAME)
-        self.recall_marks()
+        self.protector.remember(self.store.marks())
         self._shelf = Shelf()
         defences = self.protector.defences
         self._admission = Admission(self.policy, defences, defences.memory)
@@ -88,9 +89,8 @@ class EmbeddedGateway(Gateway):
             raise UnavailableError("too many queries are waiting")
         if isinstance(record, Submitted):
             self._admit(record)
-            await asyncio.sleep(
-                0
-            )  # A query with no plan is in the join before its caller hears back.
+            # A query with no plan is in the join before its caller hears back.
+            await asyncio.sleep(0)
         else:
             self._apply(record)
 
@@ -188,7 +188,7 @@ class EmbeddedGateway(Gateway):
         if entry.is_probe:
             await self.planner.hear(entry)
         else:
-            await self.absorb([entry])
+            await self.clerk.absorb([entry])
             self.count(entry)
 
 
@@ -204,4 +204,4 @@ class Visitor(EmbeddedGateway):
 
     async def _keep_house(self) -> None:
         if not self.helm.is_agreed:  # No gateway has ever served here.
-            await self._prune()
+            await keep_pruned(self.store, self.clerk.book, self.helm)

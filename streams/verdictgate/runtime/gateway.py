@@ -3,7 +3,7 @@
 import asyncio
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import AsyncIterator, Callable, Coroutine, Sequence
+from collections.abc import AsyncIterator, Callable, Coroutine
 from contextlib import (
     AbstractAsyncContextManager,
     AsyncExitStack,
@@ -15,33 +15,32 @@ from pathlib import Path
 from typing import Any, Self
 
 from verdictgate.deciding import Decider, is_follow_up
-from verdictgate.events import Hit, Level, Verdict, Withdrawal
+from verdictgate.events import Query, Verdict
 from verdictgate.flow.admission import Passage
 from verdictgate.flow.codes import Shortfall
 from verdictgate.flow.decided import Decided, Judgement
 from verdictgate.flow.dossier import Dossier
 from verdictgate.flow.join import Tally
-from verdictgate.flow.records import Inbound, QueryKey, Revisit, Submitted, Withdrawn
-from verdictgate.flow.reliance import Urgency
+from verdictgate.flow.records import Inbound, QueryKey, Revisit, Submitted
 from verdictgate.policy import Policy, PolicyError
-from verdictgate.policy.protection import in_ms
 from verdictgate.protection import cache as caching
 from verdictgate.rollout import Release
-from verdictgate.runtime import planner, shadow
+from verdictgate.runtime import upkeep
 from verdictgate.runtime.audience import Audience
 from verdictgate.runtime.casebook import Casebook, Duty
 from verdictgate.runtime.chamber import Chamber
 from verdictgate.runtime.clerk import Clerk, News
-from verdictgate.runtime.clock import now_ms
 from verdictgate.runtime.errors import GatewayError, ReusedIdError, UnavailableError
 from verdictgate.runtime.helm import Helm
 from verdictgate.runtime.interpreter import tuned_for_serving
 from verdictgate.runtime.judge import Aside, Judge
 from verdictgate.runtime.pilot import Pilot
+from verdictgate.runtime.planner import Dispatch, Planner
 from verdictgate.runtime.policy_file import PolicyFile
 from verdictgate.runtime.protector import Protector
 from verdictgate.runtime.scorer import Scorer
-from verdictgate.runtime.store import LogRead, Store
+from verdictgate.runtime.shadow import Shadow
+from verdictgate.runtime.store import Store
 from verdictgate.runtime.suppliers import Suppliers
 from verdictgate.runtime.vitals import STALL_S, Vitals
 
@@ -52,17 +51,14 @@ COUNTERS = (
     "dead_letters",
     "cached_replies",
     "cached_verdicts",
-    *shadow.COUNTERS,
-    *planner.COUNTERS,
+    *Shadow.COUNTERS,
+    *Planner.COUNTERS,
     *map(str, Tally),
 )
 TICK_S = 0.02
 """How often deadlines are looked at."""
 PATIENCE_S = 30
 """How long a request waits for its verdict after its deadline."""
-PRUNE_BATCH = 200
-LOAD_TICK_S = 0.1
-JARGON_TICK_S = 1
 
 
 class Gateway(ABC):
@@ -70,6 +66,7 @@ class Gateway(ABC):
 
     store: Store
     clerk: Clerk
+    shadow: Shadow
     pilot: Pilot
 
     def __init__(
@@ -94,9 +91,7 @@ class Gateway(ABC):
         self.helm = Helm(decider, file, data_dir, entries, self.suppliers)
         self.helm.on_new_stable = self._adopt
         self.protector = Protector(self.helm.stable, entries, self.suppliers, self.counters)
-        self.planner = planner.Planner(
-            self.helm.stable, self.protector, self.suppliers, self.counters
-        )
+        self.planner = Planner(self.helm.stable, self.protector, self.suppliers, self.counters)
         self.judge = Judge(self.helm, self.protector, self.vitals, self.counters)
         self._own_policy = self.helm.stable.text
         self._tasks = asyncio.TaskGroup()
@@ -182,11 +177,7 @@ class Gateway(ABC):
             entry = self.store.get(submitted.key)
             if entry is None:
                 await self.accept(submitted)
-                wait_s = (submitted.query.deadline_ms or self.policy.deadline_ms) / 1000
-                wait_s += self.policy.planning.hops.timeout.total_seconds()
-                if (generator := self.policy.generator).model:
-                    wait_s += 2 * generator.timeout.total_seconds()
-                await asyncio.wait([news], timeout=wait_s + PATIENCE_S)
+                await asyncio.wait([news], timeout=_longest_wait_s(submitted.query, self.policy))
                 if not news.done():
                     raise UnavailableError("the case is queued but not yet decided")
                 entry = news.result()
@@ -194,11 +185,7 @@ class Gateway(ABC):
             raise ReusedIdError("query.id: the tenant has already used it for a different case")
         return entry.verdict
 
-    async def withdraw(self, withdrawal: Withdrawal, successor: Hit | None = None) -> None:
-        """As on the topic. The `successor` joins each case whose verdict is revised for it."""
-        await self.accept(Withdrawn(withdrawal=withdrawal, successor=successor, at_ms=now_ms()))
-
-    async def carry(self, passage: Passage, dispatch: planner.Dispatch) -> None:
+    async def carry(self, passage: Passage, dispatch: Dispatch) -> None:
         """Takes a query to its sources and the join. One that the join will refuse asks none."""
         held = self.store.recall(passage.admitted.key)
         if held and held.is_of_another(passage.admitted.submitted.query):
@@ -215,26 +202,13 @@ class Gateway(ABC):
         earlier = self.store.recall(QueryKey(turn.tenant, turn.query_id)) if turn else None
         return await self.judge.decide(dossier, previous, facts, earlier, aside)
 
-    def recall_marks(self) -> None:
-        """A driver calls this once it has opened `store`."""
-        for mark in self.store.marks():
-            self.protector.defences.memory.remember(mark)
-
-    async def absorb(self, entries: Sequence[Decided], read: LogRead | None = None) -> None:
-        """Take in entries of the log, whichever worker decided them."""
-        # Marks first: a restart does not read again what the stored offsets have passed.
-        if marks := [m for entry in entries for m in await self.protector.learn(entry)]:
-            self.store.put_marks(marks)
-        self.clerk.file(entries, read)
-        for entry in entries:
-            self.audience.tell(entry)
-
     def count(self, entry: Decided) -> None:
+        """A driver calls this for each entry that it has decided and stored."""
         if entry.is_news:
             self.counters["revisions" if entry.verdict.revision else "verdicts"] += 1
             self.counters["failed_decisions"] += Shortfall.DECISION_FAILED in entry.verdict.degraded
             self.suppliers.library.note(entry.verdict)
-        self.clerk.shadow.offer(entry)
+        self.shadow.offer(entry)
         for observer in self.observers:
             observer(entry)
 
@@ -258,8 +232,9 @@ class Gateway(ABC):
     async def _opened(self) -> AsyncIterator[None]:
         """Before anything is heard. Once all is heard, the driver calls `_begin`."""
         with closing(Casebook(self.store.path)) as book:
+            self.shadow = Shadow(book, self.store, self.helm, self.judge, self.counters)
             self.clerk = Clerk(
-                book, self.store, self.helm, self.judge, self.protector, self.counters
+                book, self.store, self.helm, self.protector, self.shadow, self.audience
             )
             scorer = Scorer(book, self.store, self.helm)
             self.pilot = Pilot(self.helm, self._file, scorer, self.share, self.catch_up)
@@ -269,54 +244,25 @@ class Gateway(ABC):
         await self.pilot.begin(self._own_policy)
 
     async def _keep_house(self) -> None:
-        clerk, pilot = self.clerk, self.pilot
+        clerk, load = self.clerk, upkeep.Load(self.protector.defences, lambda: self.lag_ms)
         async with asyncio.TaskGroup() as tasks:
             for chore in (
-                self._prune(),
-                self._watch_load(),
-                self._sync_lists(),
-                self._follow_jargon(),
+                load.keep_ladder_informed(),
+                upkeep.keep_pruned(self.store, clerk.book, self.helm),
+                upkeep.keep_lists_synced(self.helm),
+                upkeep.keep_jargon_learnt(self.protector),
                 self.suppliers.tend(self.store.path.stem, self.accept),
-                clerk.reviser.run(self._duty, self._least_urgency, self._revisit),
+                clerk.reviser.run(self._duty, load.least_urgency, self._revisit),
                 clerk.watcher.run(self._duty, self.share),
-                clerk.shadow.run(self._has_time, self.share),
-                pilot.keep_loaded(),
-                pilot.keep_reviewing(self._duty),
+                self.shadow.run(load.has_time, self.share),
+                self.pilot.keep_loaded(),
+                self.pilot.keep_reviewing(self._duty),
             ):
                 tasks.create_task(chore)
 
-    def _has_time(self) -> bool:
-        """False well before the ladder takes its first step. A pinned rung says nothing of load."""
-        keys, level = self.policy.ladder, self.protector.defences.ladder.level
-        return (self.lag_ms or 0) < in_ms(keys.low_lag) and bool(keys.pin or level is Level.FULL)
 
-    def _least_urgency(self) -> Urgency:
-        if not self._has_time():
-            return Urgency.LOSS
-        has_model = self.protector.defences.ladder.level < Level.NO_NEURAL
-        return Urgency.CLAIMS if has_model else Urgency.CHECKS
-
-    async def _sync_lists(self) -> None:
-        while True:
-            reach = self.helm.stable.reach
-            async with self.background(reach.keep_lists_synced()):
-                while self.helm.stable.reach is reach:
-                    await asyncio.sleep(1)
-
-    async def _follow_jargon(self) -> None:
-        while True:
-            await asyncio.sleep(JARGON_TICK_S)
-            await self.protector.learn_jargon()
-
-    async def _watch_load(self) -> None:
-        while True:
-            if (lag_ms := self.lag_ms) is not None:
-                self.protector.defences.ladder.observe(lag_ms, now_ms())
-            await asyncio.sleep(LOAD_TICK_S)
-
-    async def _prune(self) -> None:
-        while True:
-            before_ms = now_ms() - round(self.policy.retention_hours * 3_600_000)
-            self.store.prune_marks(now_ms())
-            pruned = [each.prune(before_ms, PRUNE_BATCH) for each in (self.store, self.clerk.book)]
-            await asyncio.sleep(TICK_S if PRUNE_BATCH in pruned else 60)
+def _longest_wait_s(query: Query, policy: Policy) -> float:
+    """The query's deadline, its sub-queries' and two drafts, and then some time with the core."""
+    drafting_s = 2 * policy.generator.timeout.total_seconds() if policy.generator.model else 0
+    deadline_s = (query.deadline_ms or policy.deadline_ms) / 1000
+    return deadline_s + policy.planning.hops.timeout.total_seconds() + drafting_s + PATIENCE_S

@@ -11,8 +11,9 @@ from verdictgate.policy import Policy, PolicyError
 from verdictgate.policy.loading import parse_policy
 from verdictgate.protection.cache import Entries
 from verdictgate.rollout import PolicyText, Release, arm_for
-from verdictgate.runtime.chamber import Chamber, Reaches
+from verdictgate.runtime.chamber import Chamber
 from verdictgate.runtime.policy_file import PolicyFile, written
+from verdictgate.runtime.reach import Reaches
 from verdictgate.runtime.suppliers import Suppliers
 
 log = logging.getLogger(__name__)

@@ -32,7 +32,6 @@ from verdictgate.runtime.suppliers import Suppliers
 
 log = logging.getLogger(__name__)
 
-COUNTERS = "prewarm_fetched", "prewarm_used"
 MAX_PLANS = 128
 """With this many under way, a query is asked whole and of every source."""
 PATIENCE_S = 15
@@ -43,6 +42,8 @@ Dispatch = Callable[[Passage], Awaitable[None]]
 
 
 class Planner:
+    COUNTERS = "prewarm_fetched", "prewarm_used"
+
     def __init__(
         self, stable: Chamber, protector: Protector, suppliers: Suppliers, counters: Counter[str]
     ) -> None:

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections import Counter
+from collections.abc import Iterable
 
 from verdictgate.events import Verdict
 from verdictgate.events.wire import MAX_EVENT_BYTES
@@ -59,6 +60,10 @@ class Protector:
         if entry.sequence == 0 and now_ms() - entry.at_ms < RECENT_MS:
             await self._keep(entry)
         return marks
+
+    def remember(self, marks: Iterable[Mark]) -> None:
+        for mark in marks:
+            self.defences.memory.remember(mark)
 
     async def learn_jargon(self) -> None:
         """Give the guards the names that the knowledge base has coined, if they have changed."""

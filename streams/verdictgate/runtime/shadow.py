@@ -14,10 +14,11 @@ from verdictgate.runtime.judge import Judge
 from verdictgate.runtime.store import Store
 
 MAX_WAITING = 16
-COUNTERS = "shadow_verdicts", "shadow_changed", "shadow_shed"
 
 
 class Shadow:
+    COUNTERS = "shadow_verdicts", "shadow_changed", "shadow_shed"
+
     def __init__(
         self, book: Casebook, store: Store, helm: Helm, judge: Judge, counters: Counter[str]
     ) -> None:

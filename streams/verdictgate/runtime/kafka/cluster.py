@@ -24,6 +24,9 @@ MAX_RECORD_BYTES = 16 * 1024 * 1024
 """Room for the largest case that the join accepts, with its verdict and feedback."""
 PARTITIONS = 6
 RETRY_S = 0.25
+SESSION_MS = 6_000
+"""The pause after a member of a group is killed. Brokers allow no less by default."""
+HEARTBEAT_MS = 500
 POLL_MS = 250
 """How long a fetch waits for records. The broker answers as soon as there is one."""
 
@@ -38,6 +41,10 @@ class Outgoing(NamedTuple):
     key: bytes | None
     value: bytes | None
     headers: Sequence[tuple[str, bytes]] = ()
+
+
+def partition_of(record: ConsumerRecord) -> TopicPartition:
+    return TopicPartition(record.topic, record.partition)
 
 
 async def patiently(ask: Callable[[], Awaitable[T]]) -> T:
@@ -189,6 +196,12 @@ class Cluster:
         await self._offsets.stop()
         # Stopping flushes, which never ends while the broker is away.
         await asyncio.wait([asyncio.ensure_future(self._producer.stop())], timeout=5)
+
+
+def member_options(group: str, client_options: Mapping[str, Any]) -> dict[str, Any]:
+    """For a consumer in a group."""
+    timing = {"session_timeout_ms": SESSION_MS, "heartbeat_interval_ms": HEARTBEAT_MS}
+    return {"group_id": group, **timing, **consumer_options(client_options)}
 
 
 def consumer_options(client_options: Mapping[str, Any], poll_ms: int = POLL_MS) -> dict[str, Any]:

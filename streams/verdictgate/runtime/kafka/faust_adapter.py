@@ -18,11 +18,9 @@ from faust.transport.drivers import aiokafka as driver
 from faust.types import TP
 
 from verdictgate.runtime.errors import GatewayError
-from verdictgate.runtime.kafka.cluster import POLL_MS, Batch, Offsets, consumer_options
+from verdictgate.runtime.kafka.cluster import POLL_MS, Batch, Offsets, member_options
 from verdictgate.runtime.kafka.settings import KafkaSettings
 
-SESSION_TIMEOUT_MS = 6_000
-"""The pause after a worker is killed. Brokers allow no less by default."""
 MAX_FETCHED = 200
 
 T = TypeVar("T")
@@ -139,12 +137,9 @@ class _Thread(driver.AIOKafkaConsumerThread):
     def _create_worker_consumer(self, transport: Any) -> Any:
         app: Any = self.app
         return AIOKafkaConsumer(
-            group_id=app.conf.id,
             partition_assignment_strategy=[app.assignor],
-            session_timeout_ms=SESSION_TIMEOUT_MS,
-            heartbeat_interval_ms=500,
             rebalance_timeout_ms=30_000,
-            **consumer_options(app.client_options),
+            **member_options(app.conf.id, app.client_options),
         )
 
 

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from aiokafka import ConsumerRecord, TopicPartition
 
-from verdictgate.runtime.kafka.cluster import Cluster, Offsets, Outgoing
+from verdictgate.runtime.kafka.cluster import Cluster, Offsets, Outgoing, partition_of
 from verdictgate.runtime.vitals import Vitals
 
 MAX_RECORDS = 1_000
@@ -75,7 +75,3 @@ class Outbox:
     def _release(self, task: asyncio.Task[None]) -> None:
         if not task.cancelled() and task.exception() is None:
             del self._holds[task]
-
-
-def partition_of(record: ConsumerRecord) -> TopicPartition:
-    return TopicPartition(record.topic, record.partition)

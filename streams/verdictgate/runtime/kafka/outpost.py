@@ -35,10 +35,8 @@ async def outpost(
         async def withdraw(record: Withdrawn) -> None:
             await cluster.send([letters.internal(record)])
 
-        supply, tasks = (
-            Supply(cluster, suppliers),
-            await stack.enter_async_context(asyncio.TaskGroup()),
-        )
+        supply = Supply(cluster, suppliers)
+        tasks = await stack.enter_async_context(asyncio.TaskGroup())
         for work in (
             supply.run(),
             suppliers.tend(await cluster.log_name(), withdraw),

@@ -82,16 +82,15 @@ class Log:
         assert letter.value
         self._unread[letter.value] = entry, is_stored
         try:
-            with self._gateway.vitals.watch("sending"):
-                await self._cluster.send([letter])
-                await is_stored.wait()
+            await self._cluster.send([letter])
+            await is_stored.wait()
         finally:
             del self._unread[letter.value]
 
     async def _take(self, records: Records) -> None:
         entries = dict(_readable(records, self._read))
         offsets = {record.partition: record.offset + 1 for record in records}
-        await self._gateway.absorb([*entries.values()], LogRead([*entries], offsets))
+        await self._gateway.clerk.absorb([*entries.values()], LogRead([*entries], offsets))
         for encoded in entries.keys() & self._unread.keys():
             self._unread[encoded][1].set()
 
@@ -115,8 +114,7 @@ async def of_marks(cluster: Cluster, gateway: Gateway) -> Projection:
     """Into the guards' memory, so that a session's next owner knows what it asked for."""
 
     async def take(records: Records) -> None:
-        for mark in _readable(records, MARK.validate_json):
-            gateway.protector.defences.memory.remember(mark)
+        gateway.protector.remember(_readable(records, MARK.validate_json))
 
     return Projection(cluster, dict.fromkeys(await cluster.partitions(Internal.MARKS), 0), take)
 

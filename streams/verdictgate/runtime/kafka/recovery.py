@@ -7,7 +7,7 @@ from aiokafka import ConsumerRecord, TopicPartition
 
 from verdictgate.events import BadInputError, Verdict
 from verdictgate.flow.records import QueryKey
-from verdictgate.runtime.kafka.cluster import Cluster, Offsets
+from verdictgate.runtime.kafka.cluster import Cluster, Offsets, partition_of
 from verdictgate.runtime.kafka.settings import Internal, Outlet
 from verdictgate.runtime.store import Store
 
@@ -63,4 +63,4 @@ async def _times_ms(cluster: Cluster, offsets: Offsets) -> dict[TopicPartition, 
     """When the record at each offset was written, where there still is one."""
     starts = {part: offset for part, offset in offsets.items() if offset >= 0}
     records = cluster.read(starts, {part: offset + 1 for part, offset in starts.items()})
-    return {TopicPartition(r.topic, r.partition): r.timestamp async for r in records}
+    return {partition_of(record): record.timestamp async for record in records}

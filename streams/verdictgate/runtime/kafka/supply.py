@@ -19,7 +19,14 @@ from verdictgate.events.query import MAX_DEADLINE_MS
 from verdictgate.flow.intake import HITS_INLETS
 from verdictgate.runtime.clock import now_ms
 from verdictgate.runtime.kafka import letters
-from verdictgate.runtime.kafka.cluster import POLL_MS, Cluster, Offsets, consumer_options, patiently
+from verdictgate.runtime.kafka.cluster import (
+    POLL_MS,
+    Cluster,
+    Offsets,
+    member_options,
+    partition_of,
+    patiently,
+)
 from verdictgate.runtime.kafka.settings import Outlet
 from verdictgate.runtime.suppliers import Suppliers
 
@@ -30,8 +37,6 @@ MAX_SEARCHES = 256
 """Under way for one source. Beyond this, requests wait in Kafka."""
 HANDOVER_S = 3
 JOINING_S = 20
-SESSION_MS = 6_000
-HEARTBEAT_MS = 500
 
 
 class Supply:
@@ -66,16 +71,12 @@ class _Desk(ConsumerRebalanceListener):  # type: ignore[misc]
         self.is_open = True
         self._source, self._cluster, self._suppliers = source, cluster, suppliers
         self._joining_until_ms = now_ms() + 1000 * JOINING_S
-        self._searches: defaultdict[TopicPartition, dict[int, asyncio.Task[None]]] = defaultdict(
-            dict
-        )
+        self._searches = defaultdict[TopicPartition, dict[int, asyncio.Task[None]]](dict)
         self._read: Offsets = {}
         self._committed: Offsets = {}
+        settings = cluster.settings
         self._consumer = AIOKafkaConsumer(
-            group_id=f"{cluster.settings.prefix}.sources.{source}",
-            session_timeout_ms=SESSION_MS,
-            heartbeat_interval_ms=HEARTBEAT_MS,
-            **consumer_options(cluster.settings.client_options()),
+            **member_options(f"{settings.prefix}.sources.{source}", settings.client_options())
         )
 
     @property
@@ -142,7 +143,7 @@ class _Desk(ConsumerRebalanceListener):  # type: ignore[misc]
         async for reply in self._suppliers.replies(request):
             inlet = HITS_INLETS[reply.channel]
             await self._cluster.send([letters.public(inlet, request.query_id, reply.hits, {})])
-        del self._searches[TopicPartition(record.topic, record.partition)][record.offset]
+        del self._searches[partition_of(record)][record.offset]
 
     async def _commit(self) -> None:
         floors = {part: min([end, *self._searches[part]]) for part, end in self._read.items()}

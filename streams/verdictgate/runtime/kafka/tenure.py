@@ -14,16 +14,16 @@ from verdictgate.flow.decided import Decided
 from verdictgate.flow.intake import Inlet, read_event
 from verdictgate.flow.join import Join, Refuse, Settle, Tally
 from verdictgate.flow.records import Reservation, Submitted, read_arrival
-from verdictgate.flow.reliance import shown_by
 from verdictgate.policy import Policy
 from verdictgate.runtime.clock import now_ms
 from verdictgate.runtime.docket import Docket
 from verdictgate.runtime.gateway import Gateway
 from verdictgate.runtime.kafka import letters
-from verdictgate.runtime.kafka.cluster import Batch, Cluster, Offsets, Outgoing
-from verdictgate.runtime.kafka.outbox import Outbox, partition_of
+from verdictgate.runtime.kafka.cluster import Batch, Cluster, Offsets, Outgoing, partition_of
+from verdictgate.runtime.kafka.outbox import Outbox
 from verdictgate.runtime.kafka.projection import Log
-from verdictgate.runtime.kafka.recovery import Unlogged, recent_input, unlogged_verdicts
+from verdictgate.runtime.kafka.publisher import Publisher
+from verdictgate.runtime.kafka.recovery import recent_input
 from verdictgate.runtime.kafka.settings import Internal, Outlet
 from verdictgate.runtime.kafka.supply import Supply
 from verdictgate.runtime.shelf import MEMORY_BYTES, Shelf
@@ -32,8 +32,6 @@ MAX_WAITING = 64
 """Cases waiting for the core. Beyond this they wait in Kafka."""
 MAX_BACKLOG = 256
 """The same, with those that are decided and on their way into the log."""
-BEHIND_MS = 500
-MAX_LINGER_MS = 250
 
 
 class Tenure:
@@ -48,7 +46,7 @@ class Tenure:
         partitions: Sequence[TopicPartition],
     ) -> None:
         self._gateway, self._cluster, self._partitions = gateway, cluster, partitions
-        self._log, self._supply = log, supply
+        self._supply, self._publisher = supply, Publisher(gateway, cluster, log)
         self.docket = Docket(gateway.decide, gateway.store, self._publish)
         self.handled: Offsets = {}
         self._admissions = {
@@ -63,8 +61,6 @@ class Tenure:
         }
         self._outbox = Outbox(cluster, gateway.vitals, gateway.spawn)
         self._planning: set[asyncio.Task[Any]] = set()
-        self._departure = asyncio.Event()
-        self._unlogged: Unlogged = {}
 
     # The stages. Each takes one record, gives the records to send on, and never waits.
 
@@ -142,10 +138,9 @@ class Tenure:
 
     async def recover(self) -> None:
         """Take up where the last owner left off. The store must have caught up with the log."""
-        cluster = self._cluster
-        self._unlogged = await unlogged_verdicts(cluster, list(self.joins), self._gateway.store)
+        await self._publisher.recover(list(self.joins))
         span_ms = memory_ms(self._gateway.policy)
-        async for record in recent_input(cluster, list(self._admissions), span_ms):
+        async for record in recent_input(self._cluster, list(self._admissions), span_ms):
             with suppress(BadInputError):  # It became a dead letter the first time.
                 self._admissions[partition_of(record)].recall(Submitted.parse(record.value))
 
@@ -160,7 +155,7 @@ class Tenure:
         for shelf in self._shelves.values():
             shelf.close()
 
-    # From admission to the sources and the join.
+    # Sending.
 
     async def _pass_on(self, passage: Passage) -> None:
         task = asyncio.current_task()
@@ -194,39 +189,8 @@ class Tenure:
         # A source is timed from here, so that our own delays never make it look slow.
         await send([letters.internal(admitted.model_copy(update={"asked_ms": now_ms()}))])
 
-    # From the core to the verdicts and the log.
-
     async def _publish(self, entry: Decided) -> None:
-        """1. The verdict. 2. The log entry, which marks it as sent. 3. The offset, via `floors`.
-
-        After a crash the next owner finds the entry, or else the verdict, which then stands.
-        """
-        if entry.is_probe:
-            await self._outbox.send([letters.internal(entry)])
-            return
-        await self._linger()
-        verdict, trace = entry.verdict, entry.dossier.trace
-        if entry.is_news and (sent := self._unlogged.pop((entry.key, verdict.revision), None)):
-            shown = shown_by(sent, entry.case, self._gateway.helm.stable.masker)
-            entry = entry.model_copy(update={"verdict": sent, "shown": shown})
-        elif entry.is_news:
-            await self._outbox.send(
-                [letters.public(Outlet.VERDICTS, verdict.query_id, verdict, trace)]
-            )
-        await self._log.append(entry)
-        self._gateway.count(entry)
-
-    async def _linger(self) -> None:
-        """A worker that is behind sends its verdicts in batches, which cost it far less.
-
-        A verdict waits for the others for at most a tenth of the time that it has waited already.
-        """
-        if self.docket.waiting and (lag_ms := self.docket.lag_ms()) >= BEHIND_MS:
-            with suppress(TimeoutError):
-                async with asyncio.timeout(min(lag_ms / 10, MAX_LINGER_MS) / 1000):
-                    await self._departure.wait()
-        self._departure.set()  # Whichever leaves first takes the others along.
-        self._departure.clear()
+        await self._publisher.publish(entry, self.docket.lag_ms() if self.docket.waiting else 0)
 
     def _dead(self, letter: Outgoing) -> Outgoing:
         self._gateway.counters["dead_letters"] += 1

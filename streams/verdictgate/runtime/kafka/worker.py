@@ -62,13 +62,13 @@ class KafkaGateway(Gateway):
         self._data_dir, self._settings, self._partitions = data_dir, settings, partitions
         self._tenure: Tenure | None = None
         self._serving: asyncio.Task[None] | None = None
-        self._release = asyncio.Event()
+        self._revocation = asyncio.Event()
         self._stopping = False
 
     @property
     def ready(self) -> bool:
         is_cut_off = "committing" in self.vitals.stuck(RECOMMIT_S)
-        return self._tenure is not None and not self._release.is_set() and not is_cut_off
+        return self._tenure is not None and not self._revocation.is_set() and not is_cut_off
 
     @property
     def open_joins(self) -> int:
@@ -125,18 +125,7 @@ class KafkaGateway(Gateway):
             self.store = stack.enter_context(closing(Store(self._data_dir / name)))
             await stack.enter_async_context(self._opened())
             self._join_count = len(await self._cluster.partitions(Internal.JOINS))
-            self._log = projection.Log(self._cluster, self)
-            self._projections = [
-                await projection.of_news(self._cluster, self),
-                await self._log.projection(),
-                await projection.of_probes(self._cluster, self),
-                await projection.of_marks(self._cluster, self),
-            ]
-            self.recall_marks()  # After the offsets are read, as another worker may share the file.
-            # Before joining, so that a new worker's reading does not hold up the group's work.
-            for followed in self._projections:
-                await stack.enter_async_context(self.background(followed.run()))
-                await followed.catch_up()
+            await self._follow_shared_topics(stack)
             await self._begin()
             self._supply = Supply(self._cluster, self.suppliers)
             await stack.enter_async_context(self.background(self._supply.run()))
@@ -150,6 +139,21 @@ class KafkaGateway(Gateway):
             finally:
                 self._stopping = True
             await self.revoked()
+
+    async def _follow_shared_topics(self, stack: AsyncExitStack) -> None:
+        """Before joining, so that a new worker's reading does not hold up the group's work."""
+        self._log = projection.Log(self._cluster, self)
+        self._projections = [
+            await projection.of_news(self._cluster, self),
+            await self._log.projection(),
+            await projection.of_probes(self._cluster, self),
+            await projection.of_marks(self._cluster, self),
+        ]
+        # After the log's offsets are read, as another worker may share the file.
+        self.protector.remember(self.store.marks())
+        for followed in self._projections:
+            await stack.enter_async_context(self.background(followed.run()))
+            await followed.catch_up()
 
     def _new_group(self) -> Group:
         topic = self._settings.topic
@@ -166,11 +170,11 @@ class KafkaGateway(Gateway):
 
     def assigned(self, partitions: Sequence[TopicPartition]) -> None:
         if not self._stopping:
-            self._release.clear()
+            self._revocation.clear()
             self._serving = self.spawn(self._serve(partitions))
 
     async def revoked(self) -> None:
-        self._release.set()
+        self._revocation.set()
         if self._serving:
             await asyncio.wait([self._serving])
 
@@ -179,7 +183,7 @@ class KafkaGateway(Gateway):
         with closing(Tenure(self, self._cluster, self._log, self._supply, partitions)) as tenure:
             async with self.background(tenure.docket.run()):
                 async with self.background(self._work(tenure)):
-                    await self._release.wait()
+                    await self._revocation.wait()
                 self._tenure = None
                 if not self._stopping:
                     tenure.docket.drop_waiting()
@@ -238,5 +242,5 @@ class KafkaGateway(Gateway):
             with self.vitals.watch("rebalancing"):
                 while self._tenure is None:
                     await asyncio.sleep(COMMIT_S)
-            await self._release.wait()
+            await self._revocation.wait()
             await asyncio.sleep(COMMIT_S)
