@@ -96,6 +96,7 @@ def main(path: Path, limit: int | None, folder: Path) -> bool:
     longer.write_bytes(recording.read_bytes() * COPIES)
     for name, words in {
         "decide": ("decide", recording, "--policy", old),
+        "decide, another policy": ("decide", recording, "--policy", new),
         "replay": ("replay", recording, "--policy", old, "--json", report),
         "replay --baseline": ("replay", recording, "--policy", new, "--baseline", old),
         f"replay, {COPIES} times as long": ("replay", longer, "--policy", old),
