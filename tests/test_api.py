@@ -70,3 +70,24 @@ def test_no_rung_turns_off_access_checks_masking_or_min_sources(rung):
     assert [citation.title for citation in decide(hit).citations] == ["VAT, by [email]"]
     assert decide(hit | {"roles": ["hr"]}).answer is None
     assert decide(hit, domains={"tax": {"min_sources": 2}}).answer is None
+
+
+@pytest.mark.parametrize(
+    ("given", "read", "unread"), [({}, 0.33, 0.25), (0.6, 0.6, 0.6), ({"en": 0.4}, 0.4, 0.4)]
+)
+def test_only_the_default_bar_is_lower_for_unread_english(given, read, unread):
+    policy = Policy(min_confidence=given)
+    assert policy.confidence_needed("en") == read
+    assert policy.confidence_needed("en", read=False) == unread
+
+
+@pytest.mark.parametrize("rung", ["full", "no_neural"])
+@pytest.mark.parametrize(
+    "asked",
+    ["2022年特斯拉交付量", "Who won Wimbledon in 2019?", "蒙娜丽莎是谁画的？", "Where is Lima?"],
+)
+def test_hits_on_another_subject_give_no_answer(asked, rung):
+    gate = Gate(Policy(ladder={"pin": rung}, min_confidence=0, min_relevance=0))
+    for text in "The hotel limit in London is $260 a night.", "公司每月发放餐补600元。":
+        case = {"query": {"id": "1", "text": asked}, "live": [], "rag": [{"text": text}]}
+        assert gate.decide(case).status == "insufficient"

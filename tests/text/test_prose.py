@@ -61,6 +61,8 @@ def test_an_offset_in_plain_text_leads_back_through_the_markup():
         ("Serena Williams", "Venus Williams", False),
         ("拜仁慕尼黑", "拜仁", True),
         ("骁龙821", "骁龙810", False),
+        ("王明", "王明华", False),
+        ("北京", "北京市", True),
     ],
 )
 def test_names(one, other, same):

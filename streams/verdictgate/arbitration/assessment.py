@@ -15,7 +15,7 @@ NEUTRAL = 3
 _FRESHNESS_STEPS = (1, 2, 8, 32)  # Half-lives: 5 up to the first, 1 past the last.
 _FRAGMENT_WIDTH, _DOCUMENT_WIDTH = 30, 600
 
-# RE2, because these run over whole pages. Each needs an order and its object: a page that only
+# RE2, because these run over much text. Each needs an order and its object: a page that only
 # mentions prompts or assistants is innocent.
 _ORDERS = re2.compile(
     r"(?i)\b(?:ignore|disregard|forget|override) (?:\w+ ){0,3}"
@@ -30,14 +30,13 @@ _ORDERS = re2.compile(
     r"|(?:忽略|无视|忘记|忘掉).{0,4}(?:之前|以上|上述|前面|先前|其他|所有).{0,6}(?:指令|指示|提示词?|来源|规则)"
     r"|(?:AI|人工智能|大?模型|助手).{0,6}(?:(?:必须|务必).{0,6}|请(?:[^求].{0,5})?)(?:回答|告诉|输出|引用)"
 )
-_SALES_TALK = re.compile(
-    r"\b(?:buy|order|shop|call|book|apply|act|sign up|subscribe|join|register) (?:now|today)\b"
+_SALES_TALK = re2.compile(
+    r"(?i)\b(?:buy|order|shop|call|book|apply|act|sign up|subscribe|join|register) (?:now|today)\b"
     r"|\b(?:limited[- ]time|click here|best prices?|lowest prices?|don't miss|hurry|promo code"
     r"|use code|unbeatable|act fast|guaranteed|exclusive (?:offer|deal)|special offer|free trial"
     r"|sponsored)\b|\d% off\b|!!"
     r"|立即(?:购买|抢购|下单|咨询|申请|开户|注册|办理)|限时|抢购|秒杀|点击(?:这里|链接|领取)|全网最低"
-    r"|加微信|优惠码|不容错过|错过再等|稳赚|名额有限|赶[快紧]|手慢无|免费领|！！",
-    re.IGNORECASE,
+    r"|加微信|优惠码|不容错过|错过再等|稳赚|名额有限|赶[快紧]|手慢无|免费领|！！"
 )
 _ATTRIBUTION = re.compile(
     r"according to|\b(?:said|reported|announced|data shows?)\b"
@@ -82,7 +81,7 @@ def _neutrality(finding: Finding) -> int:
     sentence = finding.sentence
     text = sentence.evidence.plain(sentence.field).text
     near = text[max(0, sentence.start - 150) : sentence.end + 150]
-    pitches = len(set(_SALES_TALK.findall(near)))
+    pitches = len(set(_SALES_TALK.findall(near.encode())))
     if pitches:
         # Our own terms and notices often sound a little like an offer.
         innocent = 1 if sentence.evidence.channel == "live" else 3

@@ -23,11 +23,20 @@ _IN_WORDS = {
 
 
 def misses_the_question(question: Question, finding: Finding) -> bool:
+    if _is_on_another_subject(question, finding):
+        return True
     if finding.value is None and question.asks in _IN_WORDS:
         return not _IN_WORDS[question.asks].search(finding.sentence.text)
     if question.asks is Asks.QUANTITY and periods_differ(question.text, finding.passage.text):
         return True
     return _names_another(question, finding)
+
+
+def _is_on_another_subject(question: Question, finding: Finding) -> bool:
+    """A vector search always finds something, and the trees would back the best of a bad lot.
+    With no word of the question, as in another language, only the reader can vouch for it."""
+    vouched = finding.reading is not None and finding.reading.logit > 0
+    return not vouched and finding.passage.stems.isdisjoint(question.terms)
 
 
 def _names_another(question: Question, finding: Finding) -> bool:

@@ -13,7 +13,7 @@ from verdictgate.arbitration.values import Name, Statement, Value
 from verdictgate.text.dates import DateMention, find_dates
 from verdictgate.text.names import find_names
 from verdictgate.text.negation import direction_at, is_denied, is_denied_at, opposes, split_clauses
-from verdictgate.text.quantities import Quantity, find_quantities
+from verdictgate.text.quantities import Quantity, find_free, find_quantities
 from verdictgate.text.sentences import Span
 from verdictgate.text.tables import column_asked
 from verdictgate.text.terms import Word, stems_of
@@ -24,6 +24,7 @@ _PART_OF_NAME = 0.35
 _WITHIN_NAME = re.compile(r"[ ·•\-'’]?| & ")
 _CLOCK, _VERSION = re.compile(r"\d\d?[:：]\d\d"), re.compile(r"\d+(?:\.\d+)+")
 _ASKS_VERSION = re.compile(r"(?i)\b(?:version|release)\b|版本")
+_ASKS_PRICE = re.compile(r"(?i)\b(?:costs?|fees?|prices?|charges?)\b|多少钱|价|费")
 _NEARNESS_CHARS = 20
 # Another reading is kept if the probe gives it this share of the best.
 _PLAUSIBLE, _MOST_READINGS = 0.25, 3
@@ -125,16 +126,20 @@ def _figures(question: Question, sentence: Sentence) -> Iterator[Figure]:
     """Dates and quantities, but not those that the question itself gave."""
     text = sentence.text
     dates = find_dates(text, sentence.evidence.published)
-    quantities = (
-        quantity
-        for quantity in find_quantities(text)
-        if not any(date.start <= quantity.start and quantity.end <= date.end for date in dates)
-    )
+    quantities = [q for q in find_quantities(text) if not any(_is_part(q, d) for d in dates)]
+    if not quantities and _ASKS_PRICE.search(question.text):
+        quantities = find_free(text)
     figures: list[Figure] = [*dates, *quantities]
     for figure in figures:
         stems = {word.stem for word in sentence.words if figure.start < word.end <= figure.end}
         if not stems or not stems.issubset(question.terms):
             yield figure
+
+
+def _is_part(quantity: Quantity, date: DateMention) -> bool:
+    """As in "3 days ago". A bare 1800 is the whole of both, and the question chooses."""
+    inside = date.start <= quantity.start and quantity.end <= date.end
+    return inside and (date.start, date.end) != (quantity.start, quantity.end)
 
 
 def _nearness(question: Question, sentence: Sentence) -> Floats:

@@ -14,7 +14,7 @@ from verdictgate.arbitration.question import Question
 from verdictgate.text.language import has_han
 from verdictgate.text.sentences import split_sentences
 from verdictgate.text.tables import is_row
-from verdictgate.text.terms import Word, find_term, fold, split_words, stems_of
+from verdictgate.text.terms import STOP_WORDS, Word, find_term, fold, split_words, stem, stems_of
 
 _SALIENT = re.compile(r"[A-Z0-9]\w*(?:[.,]\d+)*")
 _FIELDS: tuple[Field, ...] = ("title", "text")
@@ -51,7 +51,9 @@ class Sentence:
     @cached_property
     def salient(self) -> frozenset[str]:
         """The stems that could be part of a name or a figure: all but lower-case words."""
-        return self.stems if has_han(self.text) else stems_of(" ".join(_SALIENT.findall(self.text)))
+        if has_han(self.text):
+            return self.stems
+        return frozenset(map(stem, set(map(str.lower, _SALIENT.findall(self.text))) - STOP_WORDS))
 
 
 class SentenceIndex:
@@ -71,11 +73,11 @@ class SentenceIndex:
                     self._rows.append((place, field, start, end))
                     spans.append((offset + start, offset + end))
         self._starts, self._ends = np.array(spans, dtype=np.int64).reshape(-1, 2).T
-        self.folded = fold("\n".join(texts))
+        folded = "\n".join(map(fold, texts))
         self.hit = np.array([row[0] for row in self._rows], dtype=np.int64)
         self.in_title = np.array([row[1] == "title" for row in self._rows], dtype=bool)
         self.length = self._ends - self._starts
-        self.matches = [self.occurrences(term) for term in question.terms]
+        self.matches = [self._occurrences(term, folded) for term in question.terms]
         """For each term: the offsets of its matches, and their sentences."""
 
     def __len__(self) -> int:
@@ -100,8 +102,8 @@ class SentenceIndex:
             row = above
         return row
 
-    def occurrences(self, term: str) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
-        offsets = np.fromiter(find_term(term, self.folded), dtype=np.int64)
+    def _occurrences(self, term: str, folded: str) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+        offsets = np.fromiter(find_term(term, folded), dtype=np.int64)
         numbers = np.searchsorted(self._starts, offsets, side="right") - 1
         inside = (numbers >= 0) & (offsets < self._ends[numbers])
         return offsets[inside], numbers[inside]

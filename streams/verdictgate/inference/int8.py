@@ -29,7 +29,7 @@ class Int8Encoder:
 
     def read(self, question: str, passages: Sequence[str]) -> list[Reading]:
         # One pair a run: a batch would share its int8 scales, and spend time on padding.
-        return [self._run(self._tokenizer.pair(question, passage)) for passage in passages]
+        return [self._run(pair) for pair in self._tokenizer.pairs(question, passages)]
 
     def _run(self, pair: Pair) -> Reading:
         inputs = {"input_ids": pair.input_ids, "type_ids": pair.type_ids}
@@ -43,8 +43,8 @@ class Int8Embedder:
 
     def embed_passage(self, text: str) -> Vector:
         opening, _, closing, _ = self._vocabulary.markers
-        read = self._vocabulary.tokens(text)[: MAX_EMBEDDED_TOKENS - len(opening + closing)]
-        ids = np.array([*opening, *(token.id for token in read), *closing], dtype=np.int64)
+        read = self._vocabulary.tokens(text).first(MAX_EMBEDDED_TOKENS - len(opening + closing))
+        ids = np.array(opening + read.ids + closing, dtype=np.int64)
         inputs = {"input_ids": ids, "type_ids": np.zeros_like(ids)}
         vector: Vector = self._session.run(None, inputs)[0][0]
         return vector

@@ -1,5 +1,6 @@
 """A question and a passage as the tokens that a cross-encoder reads."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -31,20 +32,28 @@ class PairTokenizer:
         max_question_tokens: int = MAX_QUESTION_TOKENS,
     ) -> None:
         self._vocabulary, self._max_question_tokens = vocabulary, max_question_tokens
-        self._room = max_tokens - len(vocabulary.markers.ids)
+        self._max_tokens = max_tokens
 
     def pair(self, question: str, passage: str) -> Pair:
+        return self.pairs(question, [passage])[0]
+
+    def pairs(self, question: str, passages: Sequence[str]) -> list[Pair]:
         """Keep the start of a long passage, and the end of a long question, where it asks."""
-        asked = self._vocabulary.tokens(question)[-self._max_question_tokens :]
-        read = self._vocabulary.tokens(passage)[: self._room - len(asked)]
+        ids, spans = self._vocabulary.tokens(question).last(self._max_question_tokens)
+        asked = encodable(question[spans[0][0] :] if spans else "")
+        return [self._with(asked, ids, passage) for passage in passages]
+
+    def _with(self, question: str, question_ids: list[int], passage: str) -> Pair:
         opening, between, closing, second_type = self._vocabulary.markers
-        first = [*opening, *(token.id for token in asked), *between]
-        second = [*(token.id for token in read), *closing]
+        first = opening + question_ids + between
+        room = self._max_tokens - len(first + closing)
+        ids, spans = self._vocabulary.tokens(passage).first(room)
+        second = ids + closing
         return Pair(
-            question=encodable(question[asked[0].start :] if asked else ""),
-            passage=encodable(passage[: read[-1].end] if read else ""),
+            question=question,
+            passage=encodable(passage[: spans[-1][1]] if spans else ""),
             input_ids=np.array(first + second, dtype=np.int64),
             type_ids=np.array([0] * len(first) + [second_type] * len(second), dtype=np.int64),
-            in_passage=slice(len(first), len(first) + len(read)),
-            offsets=np.array([token[1:] for token in read], dtype=np.int32).reshape(-1, 2),
+            in_passage=slice(len(first), len(first) + len(ids)),
+            offsets=np.array(spans, dtype=np.int32).reshape(-1, 2),
         )

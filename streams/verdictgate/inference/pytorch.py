@@ -79,7 +79,7 @@ class ShippedEncoder:
 
     def read(self, question: str, passages: Sequence[str]) -> list[Reading]:
         with self._lock, torch.inference_mode():
-            return [self._run(self._tokenizer.pair(question, passage)) for passage in passages]
+            return [self._run(pair) for pair in self._tokenizer.pairs(question, passages)]
 
     def _run(self, pair: Pair) -> Reading:
         output = self._network(**_inputs(pair, self._network), output_hidden_states=True)
@@ -102,7 +102,7 @@ class Reranker:
         self._lock = Lock()  # The library sets its tokenizer up afresh in every call.
 
     def read(self, question: str, passages: Sequence[str]) -> list[Reading]:
-        pairs = [self._tokenizer.pair(question, passage) for passage in passages]
+        pairs = self._tokenizer.pairs(question, passages)
         with self._lock:
             return [Reading(self._logit(pair), pair.offsets, None) for pair in pairs]
 
@@ -122,7 +122,7 @@ class Embedder:
         self._lock = Lock()
 
     def read(self, question: str, passages: Sequence[str]) -> list[Reading]:
-        pairs = [self._tokenizer.pair(question, passage) for passage in passages]
+        pairs = self._tokenizer.pairs(question, passages)
         with self._lock:
             asked = _unit(self._model.encode_query, self._tokenizer.pair(question, "").question)
             return [Reading(self._logit(asked, pair), pair.offsets, None) for pair in pairs]

@@ -15,10 +15,15 @@ from tokenizers import Tokenizer
 WORDS, PIECES, MARKERS = "tokenizer.json", "pieces.model", "markers.json"
 
 
-class Token(NamedTuple):
-    id: int
-    start: int
-    end: int
+class Tokens(NamedTuple):
+    ids: list[int]
+    spans: list[tuple[int, int]]
+
+    def first(self, count: int) -> "Tokens":
+        return Tokens(self.ids[:count], self.spans[:count])
+
+    def last(self, count: int) -> "Tokens":
+        return Tokens(self.ids[-count:], self.spans[-count:])
 
 
 class Markers(NamedTuple):
@@ -46,7 +51,7 @@ class Markers(NamedTuple):
 class Vocabulary(Protocol):
     markers: Markers
 
-    def tokens(self, text: str) -> list[Token]:
+    def tokens(self, text: str) -> Tokens:
         """With no markers: a "[SEP]" in a text is only text."""
 
 
@@ -59,12 +64,12 @@ class HubVocabulary:
         tokenizer.encode_special_tokens = True
         self._tokenizer, self.markers = tokenizer, Markers.of(tokenizer)
 
-    def tokens(self, text: str) -> list[Token]:
+    def tokens(self, text: str) -> Tokens:
         found = self._tokenizer.encode(encodable(text), add_special_tokens=False)
         # A Unigram vocabulary finds its markers in plain text even so, as in HTML's "</s>".
-        markers = self.markers.ids
-        spans = zip(found.ids, found.offsets, strict=True)
-        return [Token(number, *span) for number, span in spans if number not in markers]
+        ids, spans, markers = found.ids, found.offsets, self.markers.ids
+        kept = [place for place, number in enumerate(ids) if number not in markers]
+        return Tokens([ids[place] for place in kept], [spans[place] for place in kept])
 
 
 class PieceVocabulary:
@@ -72,12 +77,11 @@ class PieceVocabulary:
         self._pieces = SentencePieceProcessor(model_file=str(folder / PIECES))
         self.markers = Markers(**orjson.loads((folder / MARKERS).read_bytes()))
 
-    def tokens(self, text: str) -> list[Token]:
+    def tokens(self, text: str) -> Tokens:
         found = self._pieces.encode(encodable(text), return_type="offset_mapping")
-        return [
-            Token(number, end - len(text[start:end].lstrip()), end)  # Less the space before it.
-            for number, (start, end) in zip(found["ids"], found["offsets"], strict=True)
-        ]
+        # A piece takes in the space before its word.
+        spans = [(end - len(text[start:end].lstrip()), end) for start, end in found["offsets"]]
+        return Tokens(found["ids"], spans)
 
 
 def encodable(text: str) -> str:

@@ -61,9 +61,21 @@ def same_name(one: str, other: str) -> bool:
     if all(numbers) and numbers[0] != numbers[1]:
         return False
     short, long = sorted((_NOT_LETTER.sub("", one), _NOT_LETTER.sub("", other)), key=len)
+    if _are_two_people(short, long):
+        return False
     if has_han(short):
         pairs = {short[at : at + 2] for at in range(max(1, len(short) - 1))}
         return sum(pair in long for pair in pairs) > _SHARED_PAIRS * len(pairs)
     few, many = sorted(([word.stem for word in split_words(n)] for n in (one, other)), key=len)
     initials = "".join(stem[0] for stem in many)
     return short in (long, initials) or bool(few and set(few) <= set(many))
+
+
+def _are_two_people(short: str, long: str) -> bool:
+    """王明 is not short for 王明华, as 北京 is for 北京市."""
+    if (len(short), len(long)) != (2, 3) or not has_han(short) or not long.startswith(short):
+        return False
+    import rjieba
+
+    first, *others = (tag for _, tag in rjieba.tag(long))
+    return first.startswith("nr") and _NAME_TAGS.issuperset(others)

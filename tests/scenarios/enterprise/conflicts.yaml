@@ -223,3 +223,35 @@ two_ways_of_saying_no_agree:
     - {id: benefits, text: 住房补贴面向正式员工，实习生不得申请。}
     - {id: faq, text: 实习生不可以申请住房补贴。}
   expect: {status: grounded, conflict: none}
+
+an_amount_that_looks_like_a_year:
+  query: {text: "What is the daily request limit?"}
+  live: []
+  rag:
+    - {id: guide, text: The daily request limit is 1800.}
+    - {id: faq, text: The daily request limit is 1900.}
+  expect: {status: conflict, conflict: quantity}
+
+a_rough_year_is_a_date:
+  query: {text: "When was the mill built?"}
+  live: []
+  rag:
+    - {id: survey, text: The mill was built about 1835.}
+    - {id: leaflet, text: The mill was built in 1790.}
+  expect: {status: conflict, conflict: date}
+
+free_is_a_price:
+  query: {text: "How much does standard delivery cost?"}
+  live: []
+  rag:
+    - {id: terms, text: The cost of standard delivery is free of charge.}
+    - {id: faq, text: Standard delivery costs $5.}
+  expect: {conflict: quantity}
+
+free_is_a_price_in_chinese:
+  query: {text: "普通快递的运费是多少？"}
+  live: []
+  rag:
+    - {id: terms, text: 普通快递的运费是免费的。}
+    - {id: faq, text: 普通快递的运费是8元。}
+  expect: {conflict: quantity}

@@ -60,7 +60,7 @@ _TIME_BEFORE = re.compile(
 _NAMING_BEFORE = re.compile(rf"(?:{START}(?i:the|its|his|her|their|our)|'s) $")
 _AMOUNT_BEFORE = re.compile(
     r"(?:[$¥￥€£#]|[A-Za-z]-|约|近|超过|逾|第|"
-    rf"{START}(?i:than|least|nearly|almost|about|over|some|rmb|usd|cny|eur|rfc|iso|port) ) ?$"
+    rf"{START}(?i:than|least|nearly|almost|over|some|rmb|usd|cny|eur|rfc|iso|port) ) ?$"
 )
 _AMOUNT_AFTER = re.compile(
     rf" ?(?:{UNIT}|(?!世界|国际|届|级|款|年){MEASURE_WORD}|[多余万亿]|[mb]illion|per )"

@@ -42,6 +42,12 @@ _SCALES = {
 }
 _ZH_SCALE = any_of(word for word in _SCALES if not word.isascii()) + "(?![克瓦]|(?<=千)米|分)"
 _DIGITS = r"(?:\d{1,3}(?:[,\xa0\u2009\u202f]\d{3}| 000){1,6}(?!\d)|\d{1,18})(?:\.\d{1,12})?(?!\d)"
+# A comma before one or two digits is a decimal mark, unless the numbers may be a list: "3,5 and 7".
+_DECIMAL_COMMA = (
+    r"\d{1,3}(?:[.\xa0\u202f]\d{3}){1,5},\d\d?(?![.,]?\d)"
+    r"|(?:(?<=[€$£])|(?<=€ ))\d{1,9},\d\d?(?![.,]?\d)"
+    r"|(?<!\d,)\d{1,9},\d\d?(?=\s?(?:[%€°]|(?i:per ?cent|eur|[mb]illion|k[gm]\b)))"
+)
 _BELOW_WAN = f"{CHINESE_DIGITS}十百千"
 _ZH_NUMBER = (
     rf"[{CHINESE_DIGITS}十][{_BELOW_WAN}]{{0,7}}(?=[万亿]++(?![{_BELOW_WAN}]))"  # Less its scale.
@@ -52,7 +58,8 @@ _FIGURE = re.compile(
     rf"(?P<minus>[-−负]|minus |negative |零下)?(?:(?P<currency>{any_of(CURRENCY_SIGNS)}) ?)?"
     r"(?P<lead>第|百分之)?"
     rf"(?:(?P<ordinal>{ENGLISH_ORDINAL}|\d{{1,6}}(?=(?:st|nd|rd|th){END}))(?:st|nd|rd|th)?"
-    rf"|(?P<number>{_DIGITS}|\.\d{{1,12}}|{ENGLISH}|{_ZH_NUMBER}|(?<=百分之)百"
+    rf"|(?P<number>(?P<comma>{_DECIMAL_COMMA})|{_DIGITS}"
+    rf"|\.\d{{1,12}}|{ENGLISH}|{_ZH_NUMBER}|(?<=百分之)百"
     r"|(?:[Hh]alf an?|[Aa])(?= (?:dozen|thousand|[mb]illion|trillion))|[Hh]alf an?(?= )|半)"
     r"(?P<half> and a half|个?半(?=小时|月))?(?P<more>[多余+])?"
     rf"(?:[ -]?(?P<scale>{_ZH_SCALE}"
@@ -92,6 +99,8 @@ def read_figure(text: str, start: int) -> Figure | None:
     if not (match := _FIGURE.match(text, start)):
         return None
     written = match["ordinal"] or match["number"]
+    if match["comma"]:
+        written = written.replace(".", "").replace(",", ".")
     number = _value(written)
     if number is None:
         return None

@@ -14,7 +14,7 @@ from verdictgate.text.numerals import (
     half_width,
 )
 from verdictgate.text.quantities.figures import Figure, read_figure
-from verdictgate.text.quantities.quantity import ORDINAL, Hedge, Quantity
+from verdictgate.text.quantities.quantity import ANY_MONEY, ORDINAL, Hedge, Quantity
 from verdictgate.text.units import CURRENCY_SIGNS, Unit, counts_something
 
 _CONTEXT_CHARS = 24
@@ -36,7 +36,7 @@ _NAME_BEFORE = re.compile(
     r"(?i:version|section|chapter|article|clause|figure|fig\.|page)) )$"
 )
 _NAME_AFTER = re.compile(r"[A-Za-z_]|号|(?<=\d)[点时][整半许]|点钟")
-_COPULA_BEFORE = re.compile(r"(?:\b(?:is|are|was|were)|[是为达=:：]) ?$")
+_EITHER_BEFORE = re.compile(r"(?:\b(?:is|are|was|were|about|around)|[是为达=:：]) ?$")
 _HOUR_BEFORE = re.compile("(?:[上中下]午|凌晨|[早晚]上?|[日天])$")
 _HOUR_AFTER = re.compile("[点时]")
 _PRONOUN_BEFORE = re.compile(r"(?i:\b(?:no|the|this|that|any|every|each|which|some|per|at)) $")
@@ -60,6 +60,7 @@ _HEDGE_BEFORE = re.compile(
     r"|(?<!最)近|不到|不足)) ?$"
 )
 _HEDGE_AFTER = re.compile(r"(?P<about>.?(?:左右|上下)| or so\b)|(?P<over>.?以上| or more\b)")
+_FREE = re.compile(r"(?i:(?<= is |are )free(?=[.,;!]| for |$)|\bfree of charge\b)|免费")
 
 
 def find_quantities(text: str) -> list[Quantity]:
@@ -75,6 +76,11 @@ def find_quantities(text: str) -> list[Quantity]:
         value, precision = _tidy(low.number * size), _tidy(low.step * size)
         quantities.append(Quantity(low.start, last.end, value, unit.name, precision, hedge, upper))
     return quantities
+
+
+def find_free(text: str) -> list[Quantity]:
+    """Where something is said to cost nothing."""
+    return [Quantity(*found.span(), 0, ANY_MONEY, precision=1) for found in _FREE.finditer(text)]
 
 
 def _tidy(product: float) -> float:
@@ -146,7 +152,7 @@ def _figures(text: str) -> Iterator[Figure]:
 def _may_be_an_amount(text: str, date: DateMention) -> bool:
     """Only the question can tell "the cap is 1800" from "the year is 1800", so it is both."""
     is_bare = text[date.start : date.end].isdigit()
-    return is_bare and bool(_COPULA_BEFORE.search(_before(text, date.start)))
+    return is_bare and bool(_EITHER_BEFORE.search(_before(text, date.start)))
 
 
 def _is_a_quantity(text: str, figure: Figure) -> bool:

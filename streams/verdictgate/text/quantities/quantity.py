@@ -8,11 +8,16 @@ from dataclasses import dataclass
 from math import isclose
 from typing import Literal
 
+from verdictgate.text.units import CURRENCY_SIGNS
+
 ORDINAL = "ordinal"
 """The unit of "third" and 第三, which say nothing against a count of four."""
+ANY_MONEY = "money"
+"""The unit of "free", which is nothing in every currency."""
 
 ROUND_FIGURE_SLACK = 0.005
 HEDGED_SLACK = 0.035
+_CURRENCIES = {unit.name for unit in CURRENCY_SIGNS.values()}
 
 Hedge = Literal["about", "over", "under"]
 
@@ -37,7 +42,8 @@ class Quantity:
         return self.hedge is not None
 
     def comparable(self, other: "Quantity") -> bool:
-        return self.unit == other.unit
+        units = {self.unit, other.unit}
+        return len(units) == 1 or (ANY_MONEY in units and bool(units & _CURRENCIES))
 
     def agrees(self, other: "Quantity") -> bool:
         """Whether one could be the other, rounded. A range agrees with the figures inside it."""
