@@ -1,5 +1,5 @@
 """`python -m verdictgate`."""
 
-from verdictgate.cli import app
+from verdictgate.cli import main
 
-app(prog_name="verdictgate")
+main()

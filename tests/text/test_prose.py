@@ -22,6 +22,10 @@ prose = st.lists(st.sampled_from(PIECES), max_size=30).map("".join)
         ("Dr. Lee paid $3.50. It was fair.", ["Dr. Lee paid $3.50.", "It was fair."]),
         ("税率为13%。明年不变！", ["税率为13%。", "明年不变！"]),
         ("won the final ... Barty holds", ["won the final", "Barty holds"]),
+        (
+            "Unused days lapse on\nthe last day. Ask HR.",
+            ["Unused days lapse on\nthe last day.", "Ask HR."],
+        ),
         ("| a | 1 |\n| b | 2 |", ["| a | 1 |", "| b | 2 |"]),
     ],
 )

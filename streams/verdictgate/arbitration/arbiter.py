@@ -1,6 +1,10 @@
 """Deciding one case."""
 
+from collections.abc import Sequence
+from copy import copy
+from dataclasses import replace
 from hashlib import sha256
+from typing import Self
 
 from verdictgate.arbitration.codes import Reason
 from verdictgate.arbitration.confidence import channels_agree
@@ -8,7 +12,7 @@ from verdictgate.arbitration.hearing import Bench, Hearing
 from verdictgate.arbitration.provenance import sides, write_answer, write_conflicts, write_ranking
 from verdictgate.arbitration.rankers import Rankers
 from verdictgate.arbitration.trust import Trust
-from verdictgate.events import Case, Verdict
+from verdictgate.events import Case, Listing, Verdict
 from verdictgate.inference import SHIPPED, CrossEncoder, load_encoder
 from verdictgate.masking import Masker
 from verdictgate.policy import Policy
@@ -35,6 +39,12 @@ class Arbiter:
         split_words("中文")
         for language in LANGUAGES:
             self._encoder_for(language)
+
+    def trusting(self, listings: Sequence[Listing]) -> Self:
+        """The same arbiter, with a case's entries from trust lists."""
+        other = copy(self)
+        other.bench = replace(self.bench, trust=Trust(self.policy, listings))
+        return other
 
     def decide(self, case: Case) -> Verdict:
         return self.conclude(Hearing(case, self.bench))

@@ -1,7 +1,7 @@
 """A hit's standing, which comes from its host and the policy and never from its own words."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from ipaddress import ip_address
@@ -10,8 +10,16 @@ from urllib.parse import unquote, urlsplit
 
 from tldextract import TLDExtract
 
+from verdictgate.events import Listing
 from verdictgate.policy import Policy
-from verdictgate.policy.trust import Grade, Kind, canonical_host, compile_host_regex, host_regex
+from verdictgate.policy.trust import (
+    Grade,
+    Kind,
+    Listed,
+    canonical_host,
+    compile_host_regex,
+    host_regex,
+)
 
 UNKNOWN_AUTHORITY = 0.5
 HOSTS_REMEMBERED = 8_192
@@ -42,10 +50,17 @@ class Standing:
 class Trust:
     """The policy's whitelist, blocklist and host classes, ready for look-up."""
 
-    def __init__(self, policy: Policy) -> None:
+    def __init__(self, policy: Policy, listings: Sequence[Listing] = ()) -> None:
+        """`listings` come from trust lists. The policy's own entries come first, to win a tie."""
+        allowed = (
+            Listed.model_construct(host=each.host, grade=each.grade)
+            for each in listings
+            if each.into == "whitelist"
+        )
+        blocked = (each.host for each in listings if each.into == "blocklist")
         self._authority = policy.authority
-        self._whitelist = _HostTable((entry.host, entry) for entry in policy.whitelist)
-        self._blocklist = _HostTable((pattern, True) for pattern in policy.blocklist)
+        self._whitelist = _HostTable((entry.host, entry) for entry in (*policy.whitelist, *allowed))
+        self._blocklist = _HostTable((pattern, True) for pattern in (*policy.blocklist, *blocked))
         self._kinds = _HostTable(policy.host_classes.entries())
         self._suffixes = _public_suffixes()
         self._standing_of = lru_cache(HOSTS_REMEMBERED)(self._judge)

@@ -1,5 +1,7 @@
 """The command line. A command imports what is slow to load only when it runs."""
 
+import atexit
+import gc
 from typing import Any
 
 import typer
@@ -73,3 +75,11 @@ release = typer.Typer(help="Try a new policy on a running gateway, a stage at a 
 for step in (rollout.start, rollout.status, rollout.promote, rollout.abort, rollout.emergency):
     release.command(cls=Command)(step)
 app.add_typer(release, name="rollout", no_args_is_help=True)
+
+
+def main() -> None:
+    # Loading makes a great many objects and no garbage. Searching them for it, then and at the
+    # exit, would take a tenth of a short command's time.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
+    app(prog_name="verdictgate")

@@ -12,7 +12,7 @@ from verdictgate.cli.console import fail, print_event, show
 from verdictgate.cli.flags import DATA_DIR, DataDirOption, PolicyOption
 
 if TYPE_CHECKING:
-    from verdictgate.events import Query, Verdict
+    from verdictgate.events import Citation, Query, Verdict
     from verdictgate.runtime.gateway import Gateway
 
 PATIENCE_MS = 10_000
@@ -76,13 +76,15 @@ async def _ask_every_source(query: Query, gateway: Gateway) -> Verdict:
 def _show_verdict(verdict: Verdict) -> None:
     show(verdict.answer or "There is not enough evidence to answer.")
     notes = [f"{verdict.status}, confidence {verdict.confidence:.2f}", *verdict.degraded]
-    lines = [", ".join(notes)]
-    for number, cited in enumerate(verdict.citations, 1):
-        version = cited.version and f"version {cited.version}"
-        origin = filter(None, [cited.title, cited.url or cited.hit_id, version])
-        lines.append(f"[{number}] {', '.join(origin)}")
+    origins = dict.fromkeys(map(_origin, verdict.citations))
+    lines = [", ".join(notes), *(f"[{n}] {origin}" for n, origin in enumerate(origins, 1))]
     lines += (
         f"Sources disagree: {' or '.join(side.value for side in conflict.sides)}"
         for conflict in verdict.conflicts
     )
     show("\n".join(["", *lines]), dim=True)
+
+
+def _origin(cited: Citation) -> str:
+    version = cited.version and f"version {cited.version}"
+    return ", ".join(filter(None, [cited.title, cited.url or cited.hit_id, version]))

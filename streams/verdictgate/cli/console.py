@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
-import re
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NoReturn
 
 import typer
 
+from verdictgate.text.terminal import printable
+
 if TYPE_CHECKING:
     from verdictgate.events import Event
-
-_CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
 def fail(message: object, status: int = 2) -> NoReturn:
@@ -22,7 +21,7 @@ def fail(message: object, status: int = 2) -> NoReturn:
 
 def show(text: str, **style: Any) -> None:
     """Prints text that others wrote, which must not drive the terminal."""
-    typer.secho(_CONTROL_CHARACTERS.sub("", text), **style)
+    typer.secho("\n".join(map(printable, text.expandtabs().split("\n"))), **style)
 
 
 def print_event(event: Event) -> None:

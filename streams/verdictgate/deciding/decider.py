@@ -18,7 +18,6 @@ from verdictgate.deciding.writing import Writer
 from verdictgate.events import CHANNELS, Case, Hit, Listing, Verdict
 from verdictgate.masking import Masker
 from verdictgate.policy import Policy
-from verdictgate.policy.trust import Listed
 from verdictgate.text.language import LANGUAGES
 from verdictgate.verification import Verifier
 
@@ -104,17 +103,7 @@ class Decider:
         return Decision(verdict, NeedTime() if any(f.waiting for f in findings) else None)
 
     def _arbiter_with(self, listings: tuple[Listing, ...]) -> Arbiter:
-        """With the case's entries from trust lists. The policy's own come first, to win a tie."""
-        if not listings:
-            return self.arbiter
-        keys = {name: getattr(self.policy, name) for name in Policy.model_fields}
-        keys["blocklist"] += tuple(each.host for each in listings if each.into == "blocklist")
-        keys["whitelist"] += tuple(
-            Listed.model_construct(host=each.host, grade=each.grade)
-            for each in listings
-            if each.into == "whitelist"
-        )
-        return Arbiter(Policy.model_construct(**keys), self.arbiter.bench.rankers)
+        return self.arbiter.trusting(listings) if listings else self.arbiter
 
     def _blank(self, case: Case) -> Verdict:
         return Verdict(

@@ -10,6 +10,7 @@ from rich.text import Text
 
 from verdictgate.evaluation.figures import DECIMALS, Figures, Outcome
 from verdictgate.evaluation.report import Report
+from verdictgate.text.terminal import printable
 
 
 def tables(report: Report) -> Iterator[RenderableType]:
@@ -64,6 +65,4 @@ def _failure(outcome: Outcome) -> Text:
         f"  expected: {' | '.join(outcome.expected) if outcome.answerable else 'no answer'}",
         f"  {result}" if outcome.answer else f"  declined: {', '.join(outcome.reasons)}",
     )
-    # A page's text must not reach the terminal as escape sequences.
-    safe = ("".join(char if char.isprintable() else " " for char in line) for line in lines)
-    return Text("\n" + "\n".join(safe))
+    return Text("\n" + "\n".join(map(printable, lines)))

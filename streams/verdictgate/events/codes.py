@@ -18,3 +18,9 @@ class Code(StrEnum):
     def of(self, subject: str) -> str:
         """The code for one source or model, such as `source_missing:rag`."""
         return f"{self}:{subject}"
+
+    @classmethod
+    def meaning_of(cls, code: str) -> str | None:
+        """Of a code as a verdict gives it, whichever loaded package declared it."""
+        known = (each for kind in cls.__subclasses__() for each in kind)
+        return next((each.meaning for each in known if each == code.partition(":")[0]), None)

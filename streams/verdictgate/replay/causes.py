@@ -62,8 +62,7 @@ def _codes(verdict: Verdict) -> tuple[str, ...]:
 
 
 def _explained(code: str) -> str:
-    known = (each for kind in Code.__subclasses__() for each in kind)
-    return next((f"{code}: {k.meaning}" for k in known if k == code.partition(":")[0]), f"{code}.")
+    return f"{code}: {meaning}" if (meaning := Code.meaning_of(code)) else f"{code}."
 
 
 def _tests(before: Verdict, after: Verdict) -> Iterator[str]:

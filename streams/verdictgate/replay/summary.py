@@ -9,6 +9,7 @@ from rich.table import Table
 from rich.text import Text
 
 from verdictgate.replay.report import Report, Share, Slice
+from verdictgate.text.terminal import printable
 
 _ASPECTS = {
     "answer": "Another answer",
@@ -110,4 +111,4 @@ def _bounds(share: Share) -> str:
 
 def _printable(text: str) -> Text:
     """A tenant's name must not reach the terminal as markup or escape sequences."""
-    return Text("".join(char if char.isprintable() else " " for char in text))
+    return Text(printable(text))

@@ -13,7 +13,8 @@ MAX_SENTENCE_WIDTH = 400
 _BREAK = re.compile(
     r"""[.!?。！？…\n\u3000](?:
         (?<=[。！？]) [。！？”’」』）]* (?P<after_chinese>\s*)
-      | (?<=\n) (?![a-z]+\b[^:|\n]{30}) (?P<line>\s*)  # Not where a paragraph is hard-wrapped.
+      # Not where a paragraph is hard-wrapped.
+      | (?<=\n) (?![a-z]+\b(?:[^:|\n]{30}|[^:|\n]*\.(?!\S))) (?P<line>\s*)
       | (?<=\u3000) (?P<indent>\u3000+)
       | (?:(?<=\s\.)\.\.|(?<=\s…)) (?P<elision>\s*)
       | (?<=[.!?…]) ["”’')\]]{0,3} (?P<space>[^\S\n]+) (?![a-z\s])

@@ -154,5 +154,4 @@ class Reporter:
 
 
 def _meanings(codes: Iterable[str]) -> dict[str, str]:
-    known = {str(code): code.meaning for kind in Code.__subclasses__() for code in kind}
-    return {code: known[stem] for code in codes if (stem := code.partition(":")[0]) in known}
+    return {code: meaning for code in codes if (meaning := Code.meaning_of(code))}
