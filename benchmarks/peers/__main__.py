@@ -24,7 +24,8 @@ ROWS = {
     row.__name__: row
     for row in (
         *(answers.accuracy, answers.english, answers.chinese, answers.tuned, answers.cheapest),
-        *(doors.doors, doors.start, doors.verify, doors.mask, doors.replay, doors.train),
+        *(doors.doors, doors.start, doors.verify, doors.mask, doors.replay),
+        *(doors.train, doors.ingest),
         *(kafka.publish, kafka.workers, kafka.latency, kafka.shell),
         *(growth.memory, growth.soak, growth.scaling, growth.joins, kafka.projection),
     )

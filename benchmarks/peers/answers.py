@@ -45,7 +45,15 @@ TARGETS = {
     "conflict-zh-dev": _ON_CONFLICTS,
     "ramdocs-dev": {},
 }
-TUNED_CANDIDATES = {REALTIMEQA: (10, 5), RGB: (5,)}
+TUNED = (
+    (REALTIMEQA, 10, "full"),
+    (REALTIMEQA, 5, "full"),
+    (REALTIMEQA, 5, "top_result"),
+    (REALTIMEQA, 5, "no_neural"),
+    (RGB, 10, "full"),
+    (RGB, 5, "full"),
+)
+"""The set, the peer's candidates and our level. The target is for the default level."""
 
 
 class PeerRun(NamedTuple):
@@ -87,19 +95,17 @@ def cheapest(bench: Bench) -> Iterator[Line]:
 
 def tuned(bench: Bench) -> Iterator[Line]:
     """Haystack on ONNX in int8, and with fewer candidates. It is quick enough for whole sets."""
-    for name, counts in TUNED_CANDIDATES.items():
-        cpu_ms, ours = decide_all(bench, name, "full").cpu_ms, _our_scores(bench, name, "full")
-        for candidates in counts:
-            peer = _peer(bench, name, candidates)
-            yield Line(
-                f"{name}, Haystack in int8 with {candidates} candidates: CPU a case",
-                ours["cases"],
-                f"{cpu_ms:.1f} ms, F1 {ours['f1']:.2f}",
-                f"{peer.cpu_ms:.0f} ms, F1 {peer.scores['f1']:.2f}",
-                peer.cpu_ms / cpu_ms,
-                "≥ 4× less",
-                peer.cpu_ms >= 4 * cpu_ms,
-            )
+    for name, candidates, level in TUNED:
+        cpu_ms, ours = decide_all(bench, name, level).cpu_ms, _our_scores(bench, name, level)
+        peer, setting = _peer(bench, name, candidates), "" if level == "full" else f" at `{level}`"
+        yield Line(
+            f"{name}{setting}, beside Haystack in int8 with {candidates} candidates: CPU a case",
+            ours["cases"],
+            f"{cpu_ms:.1f} ms, F1 {ours['f1']:.2f}",
+            f"{peer.cpu_ms:.0f} ms, F1 {peer.scores['f1']:.2f}",
+            peer.cpu_ms / cpu_ms,
+            *(("≥ 4× less", peer.cpu_ms >= 4 * cpu_ms) if level == "full" else ()),
+        )
 
 
 def _cheaper(bench: Bench, name: str, times: int, level: str = "full") -> Line:

@@ -76,6 +76,19 @@ def train(bench: Bench) -> Iterator[Line]:
     yield Line("`train` on realtimeqa-train: CPU in all", len(cases), f"{run.cpu_s:.0f} s")
 
 
+def ingest(bench: Bench) -> Iterator[Line]:
+    """`ingest` of a small folder and of one ten times as large, and then again, unchanged."""
+    cases = bench.read("realtimeqa-train")
+    texts = list(dict.fromkeys(hit["text"] for case in cases for hit in case["rag"]))
+    for count in bench.scaled(200), bench.scaled(2_000):
+        folder, data_dir = bench.folder(), f"--data-dir={bench.folder()}"
+        for number, text in enumerate(texts[:count]):
+            (folder / f"{number}.txt").write_text(text, "utf-8")
+        first, again = (whole_run("ingest", folder, data_dir) for _ in range(2))
+        ours = f"{first.cpu_s:.1f} s; {again.cpu_s:.1f} s with nothing changed"
+        yield Line("`ingest` of Wikipedia passages, a file each: CPU in all", count, ours)
+
+
 def throughput(run: Run) -> str:
     return f"{run.per_s:.0f} a second, {run.cpu_ms:.1f} CPU ms each"
 
