@@ -1,4 +1,13 @@
-"""Neural models that read a passage with a question in mind, judge a claim by it, or embed it."""
+"""Neural models that read a passage with a question in mind, judge a claim by it, or embed it.
+
+`reading`, `entailment` and `embedding` say what each kind of model offers, and `loading` gives one
+from either backend: `int8`, the default, or `pytorch`. Both get their tokens from `vocabulary` and
+`pairs`.
+
+An int8 model is made in two steps, so that users need no PyTorch. Before a release, `export` writes
+each model that `shipped` lists as a graph with no weights (`graph`, `bert`, `deberta`). On first
+use, `cache` downloads the weights, and `quantise` binds them to the graph and rounds them.
+"""
 
 import os
 

@@ -1,8 +1,13 @@
-"""From a name in the policy to a model that is ready to read."""
+"""From a name in the policy to a model that is ready to run.
 
+Each model is loaded once per process. Any number of threads may load it and run it.
+"""
+
+from collections.abc import Callable
 from functools import cache
 from importlib.util import find_spec
 from threading import Lock
+from typing import NamedTuple
 
 from threadpoolctl import threadpool_limits  # type: ignore[import-untyped]
 
@@ -14,25 +19,27 @@ from verdictgate.policy.models import Models
 _loading = Lock()
 
 
+class _Loaders(NamedTuple):
+    """How one backend loads each kind of model by name."""
+
+    encoder: Callable[[str], CrossEncoder]
+    entailer: Callable[[str], Entailer]
+    embedder: Callable[[str], TextEmbedder]
+
+
 def load_encoder(name: str, models: Models) -> CrossEncoder:
-    """Load a model once per process. Any number of threads may load it and read with it."""
     with _loading:
-        _hold_blas_to_one_thread()
-        if models.backend == "int8":
-            return _load_int8(name, models.threads)
-        return _load_pytorch(name, models.device, models.threads)
+        return _loaders(models.backend, models.device, models.threads).encoder(name)
 
 
 def load_entailer(name: str, models: Models) -> Entailer:
-    """The same for an entailment model."""
     with _loading:
-        return _load_entailer(name, models.backend, models.device, models.threads)
+        return _loaders(models.backend, models.device, models.threads).entailer(name)
 
 
 def load_embedder(name: str, models: Models) -> TextEmbedder:
-    """The same for an embedder."""
     with _loading:
-        return _load_embedder(name, models.backend, models.device, models.threads)
+        return _loaders(models.backend, models.device, models.threads).embedder(name)
 
 
 def require_sentence_transformers() -> None:
@@ -44,45 +51,23 @@ def require_sentence_transformers() -> None:
 
 
 @cache
-def _hold_blas_to_one_thread() -> None:
-    """Products over a reading's states are small, and NumPy's spare threads spin after each."""
+def _loaders(backend: str, device: str, threads: int) -> _Loaders:
+    """Each loader keeps what it has loaded. A backend is slow to import, so that waits till now."""
+    # Products over a reading's states are small, and NumPy's spare threads spin after each.
     threadpool_limits(1, user_api="blas")
-
-
-@cache
-def _load_int8(name: str, threads: int) -> CrossEncoder:
-    from verdictgate.inference.int8 import Int8Encoder
-
-    return Int8Encoder(name, threads)
-
-
-@cache
-def _load_pytorch(name: str, device: str, threads: int) -> CrossEncoder:
-    require_sentence_transformers()
-    from verdictgate.inference.pytorch import load
-
-    return load(name, device, threads)
-
-
-@cache
-def _load_entailer(name: str, backend: str, device: str, threads: int) -> Entailer:
     if backend == "int8":
-        from verdictgate.inference.int8 import int8_entailer
+        from verdictgate.inference.int8 import Int8Embedder, Int8Encoder, int8_entailer
 
-        return int8_entailer(name, threads)
+        return _Loaders(
+            cache(lambda name: Int8Encoder(name, threads)),
+            cache(lambda name: int8_entailer(name, threads)),
+            cache(lambda name: Int8Embedder(name, threads)),
+        )
     require_sentence_transformers()
-    from verdictgate.inference.pytorch import pytorch_entailer
+    from verdictgate.inference.pytorch import PytorchEmbedder, pytorch_encoder, pytorch_entailer
 
-    return pytorch_entailer(name, device, threads)
-
-
-@cache
-def _load_embedder(name: str, backend: str, device: str, threads: int) -> TextEmbedder:
-    if backend == "int8":
-        from verdictgate.inference.int8 import Int8Embedder
-
-        return Int8Embedder(name, threads)
-    require_sentence_transformers()
-    from verdictgate.inference.pytorch import PytorchEmbedder
-
-    return PytorchEmbedder(name, device, threads)
+    return _Loaders(
+        cache(lambda name: pytorch_encoder(name, device, threads)),
+        cache(lambda name: pytorch_entailer(name, device, threads)),
+        cache(lambda name: PytorchEmbedder(name, device, threads)),
+    )

@@ -31,11 +31,11 @@ NEUTRAL_COSINE = 0.5
 LOGITS_PER_COSINE = 20.0
 
 
-def load(name: str, device: str, threads: int) -> CrossEncoder:
+def pytorch_encoder(name: str, device: str, threads: int) -> CrossEncoder:
     with _loading(name, device, threads):
         if shipped := find_shipped(name):
             return ShippedEncoder(shipped, device)
-        return Reranker(name, device) if _is_cross_encoder(name) else Embedder(name, device)
+        return (Reranker if _is_cross_encoder(name) else CosineReader)(name, device)
 
 
 def pytorch_entailer(name: str, device: str, threads: int) -> Entailer:
@@ -112,7 +112,7 @@ class Reranker:
         return float(self._model.predict(texts, activation_fn=raw, show_progress_bar=False)[0])
 
 
-class Embedder:
+class CosineReader:
     """Any embedder, scored by the cosine between the question and the passage."""
 
     def __init__(self, name: str, device: str) -> None:

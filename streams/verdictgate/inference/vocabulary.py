@@ -18,6 +18,7 @@ WORDS, PIECES, MARKERS = "tokenizer.json", "pieces.model", "markers.json"
 class Tokens(NamedTuple):
     ids: list[int]
     spans: list[tuple[int, int]]
+    """Where each token starts and ends in the text, in code points."""
 
     def first(self, count: int) -> "Tokens":
         return Tokens(self.ids[:count], self.spans[:count])
@@ -37,6 +38,7 @@ class Markers(NamedTuple):
 
     @classmethod
     def of(cls, tokenizer: Tokenizer) -> Self:
+        """Read them off a sample pair: they are the ids that belong to neither text."""
         pair = tokenizer.encode("a", "b")
         first, second = ([n for n, s in enumerate(pair.sequence_ids) if s == i] for i in (0, 1))
         ids = pair.ids
@@ -73,15 +75,26 @@ class HubVocabulary:
 
 
 class PieceVocabulary:
+    """A Unigram vocabulary, as `write_vocabulary` converted it. Threads may share it."""
+
     def __init__(self, folder: Path) -> None:
         self._pieces = SentencePieceProcessor(model_file=str(folder / PIECES))
         self.markers = Markers(**orjson.loads((folder / MARKERS).read_bytes()))
 
     def tokens(self, text: str) -> Tokens:
         found = self._pieces.encode(encodable(text), return_type="offset_mapping")
-        # A piece takes in the space before its word.
-        spans = [(end - len(text[start:end].lstrip()), end) for start, end in found["offsets"]]
-        return Tokens(found["ids"], spans)
+        return Tokens(found["ids"], [_as_published(text, *span) for span in found["offsets"]])
+
+
+def _as_published(text: str, start: int, end: int) -> tuple[int, int]:
+    """A piece's span as the published tokenizer gives it, which is what the ranker learnt from.
+
+    SentencePiece counts the space before a word as part of its first piece. It also gives an empty
+    span to a bare word mark, and to all but the last of the pieces that one character expands to,
+    as ℃ does to ° and C. Each of those covers the character that it stands before.
+    """
+    start = end - len(text[start:end].lstrip())
+    return start, end if start < end else min(end + 1, len(text))
 
 
 def encodable(text: str) -> str:
