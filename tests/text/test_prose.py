@@ -67,6 +67,8 @@ def test_an_offset_in_plain_text_leads_back_through_the_markup():
         ("骁龙821", "骁龙810", False),
         ("王明", "王明华", False),
         ("北京", "北京市", True),
+        ("徐汇", "徐汇区", True),
+        ("罗马", "罗马队", True),
     ],
 )
 def test_names(one, other, same):

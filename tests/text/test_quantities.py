@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from verdictgate.text.quantities import find_quantities
+from verdictgate.text.quantities import find_free, find_quantities
 
 PIECES = [*"0159.,-/$%km 一二十百千万亿点半第多元成İſ²", "分之", "one ", "half a", " million", "th"]
 number_like = st.lists(st.sampled_from(PIECES), max_size=12).map("".join) | st.text()
@@ -60,6 +60,11 @@ def test_every_spelling_reads_as_one_value_and_unit(value, unit, spellings):
         ("France won 4-2.", ["4", "2"]),
         ("It was €12,50 and is now 1.234,56 EUR.", ["€12,50", "1.234,56 EUR"]),
         ("Take 3,5 and 7, or 10,20,30%.", ["3", "5", "7", "10", "20", "30%"]),
+        ("It was EUR 12,50, then 1 234,56 €.", ["EUR 12,50", "1 234,56 €"]),
+        ("Allow 2,5 hours and 2,5-3,5% more.", ["2,5 hours", "2,5-3,5%"]),
+        ("In 2019,15% paid 1999,99 €.", ["2019", "15%", "1999,99 €"]),
+        ("Of 20,30 European firms left.", ["20", "30"]),
+        ("总数为100,20%的人在第3,5天离开", ["100", "20%", "第3", "5天"]),
         ("It rose from 10% to 12%.", ["10%", "12%"]),
         ("100，200", ["100", "200"]),
         ("She scored one goal.", ["one"]),
@@ -226,3 +231,18 @@ def test_any_text_gives_ordered_quantities_that_agree_with_themselves(text):
     edges = [0, *(edge for quantity in found for edge in (quantity.start, quantity.end)), len(text)]
     assert edges == sorted(edges)
     assert all(quantity.agrees(quantity) for quantity in found)
+
+
+@pytest.mark.parametrize(
+    ("text", "free"),
+    [
+        ("Parking is free.", True),
+        ("Staff are free to go.", False),
+        ("停车是免费的。", True),
+        ("博物馆免费开放", True),
+        ("请拨打免费电话咨询", False),
+        ("减免费用需申请", False),
+    ],
+)
+def test_free_is_a_price_only_where_it_is_said_of_the_subject(text, free):
+    assert bool(find_free(text)) == free

@@ -13,10 +13,15 @@ _LATIN_NAME = re.compile(
 )
 _MARKED_NAME = re.compile(r"(?<=《)[^《》]{1,40}(?=》)")
 _HAN_RUN = re.compile(f"[{HAN}·•]+")
+# Jieba's tags for people (nr), places (ns), organisations (nt) and other names (nz).
 _NAME_TAGS = frozenset({"nr", "nrt", "nrfg", "ns", "nt", "nz"})
 _DIGITS = re.compile(r"\d+")
 _NOT_LETTER = re.compile(r"[\W_]+")
+# Two Chinese spellings are one name if the longer has over this share of the shorter's
+# pairs of characters.
 _SHARED_PAIRS = 0.5
+# These endings say what kind of thing is named. The tagger takes many such names for people's.
+_KINDS_OF_THING = tuple("省市区县镇乡村州岛港湖河路站队牌")
 
 
 def find_names(text: str) -> list[Span]:
@@ -74,6 +79,8 @@ def same_name(one: str, other: str) -> bool:
 def _are_two_people(short: str, long: str) -> bool:
     """王明 is not short for 王明华, as 北京 is for 北京市."""
     if (len(short), len(long)) != (2, 3) or not has_han(short) or not long.startswith(short):
+        return False
+    if long.endswith(_KINDS_OF_THING):
         return False
     import rjieba
 

@@ -124,9 +124,16 @@ MEASURE_WORD = (
     "[个個人名位次件家只条张台辆架艘枚项场届座所本部集款种类份篇首颗块例起层间套支"
     "批期轮局球票分级度户头匹根株栋站门章节页字道组队国省市强]"
 )
+_UNIT_AFTER_NUMBER = re.compile(rf"[ \xa0\u202f-]?(?P<unit>{UNIT})")
 _COUNTED = re.compile(
     r" (?:people|men|women|children|staff|(?!(?:was|has|does|its|his|as|is)\b)[a-z]+[^\Wsu]s)\b"
 )
+
+
+def unit_at(text: str, position: int) -> tuple[Unit, int] | None:
+    """The unit of a number that ends at this position, and where that unit ends."""
+    found = _UNIT_AFTER_NUMBER.match(text, position)
+    return (read_unit(found["unit"]), found.end()) if found else None
 
 
 def read_unit(spelling: str) -> Unit:

@@ -16,10 +16,10 @@ from verdictgate.text.quantities.quantity import ORDINAL
 from verdictgate.text.units import (
     CURRENCY_SIGNS,
     MEASURE_WORD,
-    UNIT,
     Unit,
     counts_something,
     read_unit,
+    unit_at,
 )
 
 _SCALES = {
@@ -42,12 +42,6 @@ _SCALES = {
 }
 _ZH_SCALE = any_of(word for word in _SCALES if not word.isascii()) + "(?![克瓦]|(?<=千)米|分)"
 _DIGITS = r"(?:\d{1,3}(?:[,\xa0\u2009\u202f]\d{3}| 000){1,6}(?!\d)|\d{1,18})(?:\.\d{1,12})?(?!\d)"
-# A comma before one or two digits is a decimal mark, unless the numbers may be a list: "3,5 and 7".
-_DECIMAL_COMMA = (
-    r"\d{1,3}(?:[.\xa0\u202f]\d{3}){1,5},\d\d?(?![.,]?\d)"
-    r"|(?:(?<=[€$£])|(?<=€ ))\d{1,9},\d\d?(?![.,]?\d)"
-    r"|(?<!\d,)\d{1,9},\d\d?(?=\s?(?:[%€°]|(?i:per ?cent|eur|[mb]illion|k[gm]\b)))"
-)
 _BELOW_WAN = f"{CHINESE_DIGITS}十百千"
 _ZH_NUMBER = (
     rf"[{CHINESE_DIGITS}十][{_BELOW_WAN}]{{0,7}}(?=[万亿]++(?![{_BELOW_WAN}]))"  # Less its scale.
@@ -58,8 +52,7 @@ _FIGURE = re.compile(
     rf"(?P<minus>[-−负]|minus |negative |零下)?(?:(?P<currency>{any_of(CURRENCY_SIGNS)}) ?)?"
     r"(?P<lead>第|百分之)?"
     rf"(?:(?P<ordinal>{ENGLISH_ORDINAL}|\d{{1,6}}(?=(?:st|nd|rd|th){END}))(?:st|nd|rd|th)?"
-    rf"|(?P<number>(?P<comma>{_DECIMAL_COMMA})|{_DIGITS}"
-    rf"|\.\d{{1,12}}|{ENGLISH}|{_ZH_NUMBER}|(?<=百分之)百"
+    rf"|(?P<number>{_DIGITS}|\.\d{{1,12}}|{ENGLISH}|{_ZH_NUMBER}|(?<=百分之)百"
     r"|(?:[Hh]alf an?|[Aa])(?= (?:dozen|thousand|[mb]illion|trillion))|[Hh]alf an?(?= )|半)"
     r"(?P<half> and a half|个?半(?=小时|月))?(?P<more>[多余+])?"
     rf"(?:[ -]?(?P<scale>{_ZH_SCALE}"
@@ -67,7 +60,6 @@ _FIGURE = re.compile(
     rf"|(?P<letter>[kKmMbBT]){END})?(?P<more_still>[多余+])?)"
 )
 _REMAINDER = re.compile(rf"(?P<number>\d{{1,4}})(?P<scale>{_ZH_SCALE})?(?![.,]?\d|年|月)")
-_UNIT = re.compile(rf"[ \xa0-]?(?P<unit>{UNIT})")
 _MEASURE_WORD = re.compile(rf" ?{MEASURE_WORD}")
 _AND_A_HALF = re.compile("(?<=[年天岁])半(?![年天])")
 _TENTHS = re.compile("成(?![员本为功立绩都])")
@@ -87,6 +79,7 @@ class Figure:
     end: int
     number: float
     step: float = 1
+    """The worth of the last digit written: 0.1 for 4.2."""
     scale: float = 1
     unit: Unit | None = None
     """None where nothing says what is counted; `Unit(None)` after a measure word."""
@@ -99,8 +92,6 @@ def read_figure(text: str, start: int) -> Figure | None:
     if not (match := _FIGURE.match(text, start)):
         return None
     written = match["ordinal"] or match["number"]
-    if match["comma"]:
-        written = written.replace(".", "").replace(",", ".")
     number = _value(written)
     if number is None:
         return None
@@ -154,16 +145,15 @@ def _scaled(figure: Figure, match: re.Match[str]) -> Figure:
 
 def _with_unit(figure: Figure, match: re.Match[str]) -> Figure:
     text, end = match.string, figure.end
-    after = _UNIT.match(text, end)
-    unit = read_unit(after["unit"]) if after else None
+    unit, after = unit_at(text, end) or (None, end)
     if match["lead"]:
         return replace(figure, unit=Unit("%"))
     if match["currency"] and unit not in CURRENCY_SIGNS.values():
         return replace(figure, unit=CURRENCY_SIGNS[match["currency"]])
-    if after and _AND_A_HALF.match(text, after.end()):
-        return replace(figure, end=after.end() + 1, number=figure.number + 0.5, step=0.1, unit=unit)
-    if after:
-        return replace(figure, end=after.end(), unit=unit)
+    if unit and _AND_A_HALF.match(text, after):
+        return replace(figure, end=after + 1, number=figure.number + 0.5, step=0.1, unit=unit)
+    if unit:
+        return replace(figure, end=after, unit=unit)
     if match["half"] and text.startswith("月", end):
         return replace(figure, end=end + 1, unit=read_unit("个月"))
     if _TENTHS.match(text, end) and figure.number < 10:

@@ -13,6 +13,7 @@ from verdictgate.text.numerals import (
     any_of,
     half_width,
 )
+from verdictgate.text.quantities.commas import with_decimal_points
 from verdictgate.text.quantities.figures import Figure, read_figure
 from verdictgate.text.quantities.quantity import ANY_MONEY, ORDINAL, Hedge, Quantity
 from verdictgate.text.units import CURRENCY_SIGNS, Unit, counts_something
@@ -36,7 +37,7 @@ _NAME_BEFORE = re.compile(
     r"(?i:version|section|chapter|article|clause|figure|fig\.|page)) )$"
 )
 _NAME_AFTER = re.compile(r"[A-Za-z_]|号|(?<=\d)[点时][整半许]|点钟")
-_EITHER_BEFORE = re.compile(r"(?:\b(?:is|are|was|were|about|around)|[是为达=:：]) ?$")
+_YEAR_OR_AMOUNT_BEFORE = re.compile(r"(?:\b(?:is|are|was|were|about|around)|[是为达=:：]) ?$")
 _HOUR_BEFORE = re.compile("(?:[上中下]午|凌晨|[早晚]上?|[日天])$")
 _HOUR_AFTER = re.compile("[点时]")
 _PRONOUN_BEFORE = re.compile(r"(?i:\b(?:no|the|this|that|any|every|each|which|some|per|at)) $")
@@ -60,12 +61,16 @@ _HEDGE_BEFORE = re.compile(
     r"|(?<!最)近|不到|不足)) ?$"
 )
 _HEDGE_AFTER = re.compile(r"(?P<about>.?(?:左右|上下)| or so\b)|(?P<over>.?以上| or more\b)")
-_FREE = re.compile(r"(?i:(?<= is |are )free(?=[.,;!]| for |$)|\bfree of charge\b)|免费")
+# Said of the subject. 免费电话 is about something else, and 减免费用 is two other words.
+_FREE = re.compile(
+    r"(?i:(?<= is |are )free(?=[.,;!]| for |$)|\bfree of charge\b)"
+    r"|免费(?=[的了]?(?:\W|$)|开放|提供|使用|发放|参[观加]|配送)"
+)
 
 
 def find_quantities(text: str) -> list[Quantity]:
     """Every quantity in the text, in order. Dates, clock times and parts of names are not."""
-    text = half_width(text)
+    text = with_decimal_points(half_width(text))
     quantities: list[Quantity] = []
     for low, high in _ranges(text):
         unit = low.unit or Unit(None)
@@ -152,7 +157,7 @@ def _figures(text: str) -> Iterator[Figure]:
 def _may_be_an_amount(text: str, date: DateMention) -> bool:
     """Only the question can tell "the cap is 1800" from "the year is 1800", so it is both."""
     is_bare = text[date.start : date.end].isdigit()
-    return is_bare and bool(_EITHER_BEFORE.search(_before(text, date.start)))
+    return is_bare and bool(_YEAR_OR_AMOUNT_BEFORE.search(_before(text, date.start)))
 
 
 def _is_a_quantity(text: str, figure: Figure) -> bool:
