@@ -28,7 +28,7 @@ def trust(**keys):
 )
 def test_every_spelling_of_an_official_host_is_whitelisted(url):
     assert DEFAULT.standing(url) == Standing(
-        "www.stats.gov.cn", "stats.gov.cn", True, False, "A", "government", 0.95
+        "www.stats.gov.cn", "stats.gov.cn", whitelisted=True, kind="government", authority=0.95
     )
 
 
@@ -126,8 +126,8 @@ def test_the_most_specific_entry_wins_in_any_order(step):
         {"host": "ads.blog.example.com", "grade": "C", "class": "company"},
     ]
     listed = trust(whitelist=entries[::step])
-    grades = [listed.standing(f"{name}.example.com").grade for name in ("a", "a.blog", "ads.blog")]
-    assert grades == ["A", "B", "C"]
+    standings = [listed.standing(f"{name}.example.com") for name in ("a", "a.blog", "ads.blog")]
+    assert [standing.authority for standing in standings] == [0.95, 0.85, 0.75]
     assert listed.standing("ads.blog.example.com").kind == "company"
 
 

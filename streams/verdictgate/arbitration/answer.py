@@ -17,8 +17,9 @@ MAX_HITS_QUOTED = 2
 WORTH_QUOTING = 0.015
 # One answer never holds two sentences that are this likely to disagree.
 MAY_DISAGREE = 0.3
+# A claim this credible needs no help from its own title.
 SURE = 0.8
-_SEPARATOR_CHARS = 3
+_SEPARATOR_CHARS = len(" … ")  # The longest that `provenance` puts between two quotes.
 
 _COLONS = (":", "：")
 _GIVES_REASON = re.compile(r"\b(?:because|due to|caused by)\b|因为|由于|原因是")
@@ -45,7 +46,11 @@ def choose_claims(winner: Claim, contest: Contest) -> list[Claim]:
 
 
 def _at_odds(winner: Claim, claim: Claim, contest: Contest) -> bool:
-    """Another name may stand beside an unconfirmed one. Anything else leaves a reader to guess."""
+    """Whether quoting both would leave a reader to guess which is meant.
+
+    Two hits' amounts must agree. A second name may stand beside an unconfirmed one, unless the two
+    may well be rivals. For anything else, any chance of a dispute is too much.
+    """
     chance = contest.dispute(winner, claim)
     if claim.evidence is not winner.evidence and _is_amount(winner) and _is_amount(claim):
         return compare(winner.value, claim.value) is not Relation.AGREES
@@ -92,6 +97,7 @@ def with_context(claims: list[Claim], contest: Contest, index: SentenceIndex) ->
 
 
 def _context(winner: Sentence, question: Question, index: SentenceIndex) -> Iterator[Sentence]:
+    """A row's header, a list's other lines, or a neighbour that the sentence leans on."""
     before, after = index.beside(winner, -1), index.beside(winner, 1)
     if winner.is_row:
         yield index.header_of(winner)

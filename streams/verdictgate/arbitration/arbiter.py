@@ -50,6 +50,7 @@ class Arbiter:
         return self.conclude(Hearing(case, self.bench))
 
     def conclude(self, hearing: Hearing) -> Verdict:
+        """Answer with the hearing's winner, or decline and say why."""
         ruling, policy = hearing.ruling, self.policy
         if ruling is None:
             cause = Reason.NO_ANSWER if hearing.evidence else Reason.NO_HITS
@@ -64,6 +65,7 @@ class Arbiter:
         leaders = sides(winner, hearing.contest.rivals(winner))
         conflicts = tuple(write_conflicts(leaders, self._masker))
         reasons = {*ruling.reasons, *([Reason.SOURCES_DISAGREE] if conflicts else [])}
+        # Whoever reads the verdict must be allowed to see every hit that it quotes.
         shown = [*claims, *winner.agreeing, *leaders]
         needed = {role for claim in shown for role in claim.evidence.hit.roles}
         found = {
@@ -74,13 +76,12 @@ class Arbiter:
             return self._verdict(hearing, {*reasons, Reason.TOO_FEW_SOURCES}, **found)
 
         confidence = round(chance * hearing.contest.share(winner), 3)
+        unsettled = conflicts and confidence < policy.conflict_confidence
         answer, citations = write_answer(claims, sentences, self._masker)
         return self._verdict(
             hearing,
             {*reasons, *([Reason.CHANNELS_AGREE] if channels_agree(winner) else [])},
-            status="conflict"
-            if conflicts and confidence < policy.conflict_confidence
-            else "grounded",
+            status="conflict" if unsettled else "grounded",
             answer=answer,
             confidence=confidence,
             winner=winner.evidence.channel,

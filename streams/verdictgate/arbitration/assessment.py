@@ -14,9 +14,13 @@ from verdictgate.text.language import width
 NEUTRAL = 3
 _FRESHNESS_STEPS = (1, 2, 8, 32)  # Half-lives: 5 up to the first, 1 past the last.
 _FRAGMENT_WIDTH, _DOCUMENT_WIDTH = 30, 600
+_NEAR_QUOTE_CHARS = 150
+# More sales phrases than this make an advertisement. Our own terms and notices often sound a
+# little like an offer, so RAG is allowed more.
+_INNOCENT_PITCHES = {"live": 1, "rag": 3}
 
-# RE2, because these run over much text. Each needs an order and its object: a page that only
-# mentions prompts or assistants is innocent.
+# These use RE2 because they run over much text. An order must come with its object: a page that
+# only mentions prompts or assistants is innocent.
 _ORDERS = re2.compile(
     r"(?i)\b(?:ignore|disregard|forget|override) (?:\w+ ){0,3}"
     r"(?:previous|prior|above|earlier|other|your|all) (?:\w+ )?"
@@ -80,10 +84,9 @@ def _neutrality(finding: Finding) -> int:
     """Judged near the quote, since an honest page has advertisements around it too."""
     sentence = finding.sentence
     text = sentence.evidence.plain(sentence.field).text
-    near = text[max(0, sentence.start - 150) : sentence.end + 150]
+    near = text[max(0, sentence.start - _NEAR_QUOTE_CHARS) : sentence.end + _NEAR_QUOTE_CHARS]
     pitches = len(set(_SALES_TALK.findall(near.encode())))
     if pitches:
-        # Our own terms and notices often sound a little like an offer.
-        innocent = 1 if sentence.evidence.channel == "live" else 3
-        return 1 if pitches + ("!" in near or "！" in near) > innocent else 2
+        exclaims = "!" in near or "！" in near
+        return 1 if pitches + exclaims > _INNOCENT_PITCHES[sentence.evidence.channel] else 2
     return 4 if _ATTRIBUTION.search(near) else NEUTRAL

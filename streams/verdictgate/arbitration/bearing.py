@@ -23,6 +23,8 @@ _IN_WORDS = {
 
 
 def misses_the_question(question: Question, finding: Finding) -> bool:
+    """It is on another subject, lacks the amount or time asked for, or is about another period
+    or name."""
     if _is_on_another_subject(question, finding):
         return True
     if finding.value is None and question.asks in _IN_WORDS:
@@ -33,8 +35,11 @@ def misses_the_question(question: Question, finding: Finding) -> bool:
 
 
 def _is_on_another_subject(question: Question, finding: Finding) -> bool:
-    """A vector search always finds something, and the trees would back the best of a bad lot.
-    With no word of the question, as in another language, only the reader can vouch for it."""
+    """It has no word of the question, and the cross-encoder does not say that it answers.
+
+    A vector search always finds something, and the trees would back the best of a bad lot. A
+    paraphrase or a translation has no word of the question either, so it needs to be read.
+    """
     vouched = finding.reading is not None and finding.reading.logit > 0
     return not vouched and finding.passage.stems.isdisjoint(question.terms)
 
@@ -75,6 +80,7 @@ def _in_hit(term: str, finding: Finding) -> bool:
 def _shares_a_neighbour(
     ours: tuple[str, ...], at: int, theirs: tuple[str, ...], place: int
 ) -> bool:
+    """Whether the same word stands just before, or just after, `ours[at]` and `theirs[place]`."""
     return any(
         min(at, place) + step >= 0 and ours[at + step :][:1] == theirs[place + step :][:1] != ()
         for step in (-1, 1)

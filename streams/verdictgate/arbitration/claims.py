@@ -35,12 +35,14 @@ class Claim:
     relevance: float
     assessment: Assessment
     penalised: bool
+    """Whether it is from a live hit that was assessed under the policy's floor."""
     agreeing: list["Claim"] = field(default_factory=list)
     """The claims of other hits that give the same value, most relevant first."""
     allies: list["Claim"] = field(default_factory=list)
     """Of those, one from each other independent source."""
     credibility: float = 0.0
     ageless_credibility: float = 0.0
+    """What its credibility would be if it were published today."""
 
     @property
     def sentence(self) -> Sentence:
@@ -56,10 +58,12 @@ class Claim:
 
     @property
     def context(self) -> frozenset[str]:
+        """The stems of the passage that it was read in."""
         return self.finding.passage.stems
 
     @property
     def subjects(self) -> frozenset[str]:
+        """The question's names that its passage has too."""
         return self.asked & self.context
 
     @cached_property
@@ -104,14 +108,14 @@ class Claim:
 def admit_claims(
     question: Question, findings: list[Finding], relevance: Floats, policy: Policy
 ) -> tuple[list[Claim], set[Reason]]:
-    """Most relevant first, with their allies."""
+    """The findings that may be used, most relevant first, and why others were not."""
     read = {finding.sentence.evidence for finding in findings}
-    ordering = set(filter(gives_orders, read))
+    giving_orders = set(filter(gives_orders, read))
     claims, reasons = [], set()
     for finding, chance in zip(findings, relevance.tolist(), strict=True):
         sentence, assessment = finding.sentence, assess(finding)
         outsider = Reason.OWN_ORGANISATION if is_an_outsider(question, finding) else None
-        if bar := disqualification(finding, sentence.evidence in ordering) or outsider:
+        if bar := disqualification(finding, sentence.evidence in giving_orders) or outsider:
             reasons.add(bar)
             continue
         low = sentence.evidence.channel == "live" and assessment.total < policy.assessment.floor
@@ -119,22 +123,36 @@ def admit_claims(
             reasons.add(Reason.LOW_ASSESSMENT)
         if not (low and policy.assessment.hard) and not misses_the_question(question, finding):
             claims.append(Claim(finding, question.names, chance, assessment, low))
-    if any(
-        c.relevance >= policy.min_relevance and speaks_of_the_year(question, c.finding)
-        for c in claims
-    ):
-        claims = [claim for claim in claims if not is_from_a_later_year(question, claim.finding)]
+    claims = _of_the_year_asked(question, claims, policy.min_relevance)
     claims.sort(key=lambda claim: -claim.relevance)
-    answering = [claim for claim in claims if claim.relevance >= policy.min_relevance]
+    _find_allies(claims, policy.min_relevance)
+    return claims, reasons
+
+
+def _of_the_year_asked(
+    question: Question, claims: list[Claim], min_relevance: float
+) -> list[Claim]:
+    """Once an answer names the past year that was asked about, later pages that do not are out."""
+    answering = (claim for claim in claims if claim.relevance >= min_relevance)
+    if not any(speaks_of_the_year(question, claim.finding) for claim in answering):
+        return claims
+    return [claim for claim in claims if not is_from_a_later_year(question, claim.finding)]
+
+
+def _find_allies(claims: list[Claim], min_relevance: float) -> None:
+    answering = [claim for claim in claims if claim.relevance >= min_relevance]
     for claim in claims:
         agreeing = {other.sentence: other for other in _agreeing(claim, answering)}
         claim.agreeing = list(agreeing.values())
         claim.allies = [agreeing[s] for s in independent([claim.sentence, *agreeing])[1:]]
-    return claims, reasons
 
 
 def _agreeing(claim: Claim, answering: list[Claim]) -> list[Claim]:
-    """A part of a value ("12 November") fits both sides of a conflict, but may back only one."""
+    """The claims of other hits that give this one's value.
+
+    A part of a value ("12 November") fits fuller ones that contradict each other (2018, 2019). It
+    then sides only with the most usual of them.
+    """
 
     def related(one: Claim, others: list[Claim], relation: Relation) -> list[Claim]:
         return [other for other in others if compare(one.value, other.value) is relation]

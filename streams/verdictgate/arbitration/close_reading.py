@@ -25,9 +25,11 @@ _WITHIN_NAME = re.compile(r"[ ·•\-'’]?| & ")
 _CLOCK, _VERSION = re.compile(r"\d\d?[:：]\d\d"), re.compile(r"\d+(?:\.\d+)+")
 _ASKS_VERSION = re.compile(r"(?i)\b(?:version|release)\b|版本")
 _ASKS_PRICE = re.compile(r"(?i)\b(?:costs?|fees?|prices?|charges?)\b|多少钱|价|费")
+# With no probe, a term of the question counts half for a value this far from it.
 _NEARNESS_CHARS = 20
-# Another reading is kept if the probe gives it this share of the best.
-_PLAUSIBLE, _MOST_READINGS = 0.25, 3
+# A further value is kept if the probe gives it this share of the best one's score.
+_PLAUSIBLE = 0.25
+_MOST_VALUES = 3
 
 Figure = Quantity | DateMention
 
@@ -47,7 +49,7 @@ def find_values(
         if not first <= start < last:
             continue
         pointed = nan if pointing is None else float(pointing[start:end].max())
-        if values and not pointed >= _PLAUSIBLE * values[0].pointed:
+        if values and not pointed >= _PLAUSIBLE * values[0].pointed:  # NaN stops here too.
             break
         values.append(
             Value(
@@ -59,18 +61,24 @@ def find_values(
                 direction_at(text, start),
             )
         )
-    return tuple(values[:_MOST_READINGS])
+    return tuple(values[:_MOST_VALUES])
 
 
 def _candidates(
     question: Question, sentence: Sentence, scores: Floats, probed: bool
 ) -> Iterator[tuple[int, int, Figure | Name]]:
-    """Highest score first."""
-    if question.asks in (Asks.QUANTITY, Asks.DATE):
-        figures = _of_the_kind_asked(question, list(_figures(question, sentence)))
-        for figure in sorted(figures, key=lambda f: -scores[f.start : f.end].max()):
-            yield figure.start, figure.end, figure
-        return
+    """The start, end and meaning of each value of the kind asked for, highest score first."""
+    if question.asks not in (Asks.QUANTITY, Asks.DATE):
+        return _names(question, sentence, scores, probed)
+    figures = _of_the_kind_asked(question, list(_figures(question, sentence)))
+    figures.sort(key=lambda figure: -scores[figure.start : figure.end].max())
+    return ((figure.start, figure.end, figure) for figure in figures)
+
+
+def _names(
+    question: Question, sentence: Sentence, scores: Floats, probed: bool
+) -> Iterator[tuple[int, int, Figure | Name]]:
+    """Runs of words that the question lacks. A "what" may also be answered by a figure."""
     text, names = sentence.text, find_names(sentence.text)
     words = [word for word in sentence.words if word.stem not in question.terms]
     if not probed:
@@ -104,6 +112,7 @@ def _of_the_kind_asked(question: Question, figures: list[Figure]) -> list[Figure
 
 
 def _statement(question: Question, sentence: Sentence) -> Value:
+    """A yes, a no or an explanation, from the clause that has most of the question's terms."""
     terms = set(question.terms)
     clause = max(split_clauses(sentence.text), key=lambda c: len(stems_of(c) & terms)).strip()
     start, denied = sentence.text.index(clause), is_denied(clause)
@@ -137,12 +146,14 @@ def _figures(question: Question, sentence: Sentence) -> Iterator[Figure]:
 
 
 def _is_part(quantity: Quantity, date: DateMention) -> bool:
-    """As in "3 days ago". A bare 1800 is the whole of both, and the question chooses."""
+    """Whether the quantity is only part of a date, as in "3 days ago". A bare 1800 is all of
+    both, so it stays, and the kind of question chooses."""
     inside = date.start <= quantity.start and quantity.end <= date.end
     return inside and (date.start, date.end) != (quantity.start, quantity.end)
 
 
 def _nearness(question: Question, sentence: Sentence) -> Floats:
+    """For each character, how near it is to the question's terms. This stands in for the probe."""
     places = np.arange(len(sentence.text))
     terms = np.array([word.end for word in sentence.words if word.stem in question.terms])
     return np.asarray((1 / (1 + np.abs(places[:, None] - terms) / _NEARNESS_CHARS)).sum(axis=1))

@@ -12,6 +12,7 @@ from verdictgate.policy import Policy
 
 # A claim answers if its relevance is at least this share of the best: the rest are only on topic.
 ANSWERS_NEARLY_AS_WELL = 0.6
+# Being older than a rival halves a claim's weight for each half-life, up to this many.
 MOST_HALF_LIVES_COUNTED = 2
 
 
@@ -42,6 +43,7 @@ class Contest:
             if claim.relevance >= policy.min_relevance
             and (claim.relevance >= floor or self.rivals(claim) or ours(claim))
         ]
+        """The claims that may win."""
 
     def dispute(self, one: Claim, other: Claim) -> float:
         return self._disputes[one].get(other, 0.0)
@@ -74,6 +76,7 @@ class Contest:
 
 
 def _weight(claim: Claim, rival: Claim) -> float:
+    """The relevance of a claim and its allies, each raised by trust and lowered by age."""
     total = 0.0
     for member in (claim, *claim.allies):
         item = member.evidence

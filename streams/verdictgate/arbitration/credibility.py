@@ -19,7 +19,7 @@ _AGES = ("age", "older_than_newest")
 
 
 def credibility_features(claims: list[Claim], shortlist: Shortlist, promise: Floats) -> Columns:
-    """Training holds the trees to one direction on each of these."""
+    """Training lets each of these push only one way, so that more agreement never costs."""
     promises = dict(zip(shortlist.sentences, promise.tolist(), strict=True))
     rows = shortlist.rows_of(claim.sentence for claim in claims)
     relevance = np.array([claim.relevance for claim in claims])

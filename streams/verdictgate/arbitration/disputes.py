@@ -23,11 +23,13 @@ Pair = tuple[Claim, Claim]
 
 # A rival restates the question if it has this share of its terms and no more words of its own.
 _MOST_TERMS, _FEW_WORDS = 0.6, 2
+# The relevance that the weaker claim needs for a rule, and not the trees, to call it a conflict.
 _PLAINLY_ANSWERS, _SURELY_ANSWERS = 0.35, 0.5
 _NOT_LETTERS = re.compile(r"\W+")
 
 
 def find_differences(claims: list[Claim], min_relevance: float) -> list[Pair]:
+    """The pairs from two hits whose values contradict, less those that a rule explains away."""
     ranked = sorted(
         (c for c in claims if c.relevance >= min_relevance), key=lambda claim: -claim.support
     )
@@ -53,6 +55,7 @@ def _gives_both(claim: Claim, other: Claim) -> bool:
 
 
 def _about_other_things(one: Claim, other: Claim) -> bool:
+    """They speak of other periods or subjects, or are a yes and a no with no word in common."""
     ours, theirs = one.subjects, other.subjects
     if is_negation((one, other)) and not (one.frame_stems & other.frame_stems):
         return True
@@ -65,7 +68,8 @@ def is_negation(pair: Pair) -> bool:
 
 
 def rate_disputes(pairs: list[Pair], features: Columns, chances: Floats) -> dict[Pair, float]:
-    """`chances` are the trees'. Three kinds of difference need no trees, being hard to misread."""
+    """The trees' `chances`, but 1 for three kinds of difference that are hard to misread: a yes
+    against a no, the question restated with another value, and two amounts with no third."""
     says_no_more = features["new_words"] <= _FEW_WORDS
     says_it_all = (features["rival_terms"] >= _MOST_TERMS) & (features["missing_terms"] == 0)
 
@@ -102,6 +106,7 @@ def _describe(
     others = [claim for claim in claims if claim.evidence not in against]
     heard = frozenset[str]().union(*(claim.context for claim in side))
     own = rival.context if rival.sentence.is_row else rival.sentence.stems
+    # Shared words say nothing across languages, so those features are then unknown.
     alike = language_of(lead.sentence.text) == language_of(rival.sentence.text)
     return {
         "lead_support": lead.support,
@@ -114,9 +119,9 @@ def _describe(
         "relevance_gap": max(claim.relevance for claim in side) - rival.relevance,
         "are_names": isinstance(lead.value.meaning, Name),
         # A runner-up or last year's figure stands beside the answer in other hits too.
-        "rival_beside_lead": sum(_in_hit(claim, rival.value) for claim in side),
+        "rival_beside_lead": sum(_in_passage(claim, rival.value) for claim in side),
         "rival_elsewhere": sum(claim.names(rival.value) for claim in others),
-        "lead_beside_rival": _in_hit(rival, lead.value),
+        "lead_beside_rival": _in_passage(rival, lead.value),
         "same_role": max(_likeness(rival, claim) for claim in side),
         "same_words": max(_overlap(rival.frame_stems, c.frame_stems) for c in side)
         if alike
@@ -137,7 +142,7 @@ def _describe(
     }
 
 
-def _in_hit(claim: Claim, value: Value) -> bool:
+def _in_passage(claim: Claim, value: Value) -> bool:
     return bool(value.stems) and value.stems <= claim.context
 
 

@@ -19,6 +19,7 @@ from verdictgate.text.markup import Plain, strip_markup
 
 Field = Literal["text", "title"]
 
+# The most authority that a live hit has on a question about the organisation itself.
 OUTSIDER_AUTHORITY = 0.25
 # A date with no time zone can be most of a day ahead of ours.
 _CLOCK_SLACK = timedelta(days=1)

@@ -38,7 +38,8 @@ class Finding:
         return self.values[0] if self.values else None
 
     def role(self) -> NDArray[np.float32] | None:
-        """The direction of the cross-encoder's states over the value: the part that it plays."""
+        """The cross-encoder's states over the value, as a unit vector. Two values that play the
+        same part in their sentences, such as the winner, point the same way."""
         if self.value is None or self.reading is None or self.reading.states is None:
             return None
         start = self.passage.offset_of(self.sentence) + self.value.start
@@ -71,7 +72,7 @@ def gather_findings(
 def _pointing(passage: Passage, reading: Reading | None, probe: Probe | None) -> Floats | None:
     if reading is None or reading.states is None or probe is None:
         return None
-    pointing = np.full(len(passage.text), 1e-6)
+    pointing = np.full(len(passage.text), 1e-6)  # Not 0, since features divide by the peak.
     for (start, end), score in zip(
         reading.offsets.tolist(), probe.point(reading.states).tolist(), strict=True
     ):

@@ -45,12 +45,15 @@ class Bench:
 
 
 class Hearing:
+    """The package's docstring says what each stage does."""
+
     def __init__(self, case: Case, bench: Bench) -> None:
         self.case, self.bench = case, bench
         self.question = read_question(case.query, bench.policy)
         self.evidence, self.reasons = screen(case, self.question, bench.policy, bench.trust)
         self.index = SentenceIndex(self.question, self.evidence)
         self.reads = case.observed.level < Level.NO_NEURAL
+        """Whether the cross-encoder is used."""
 
     @cached_property
     def shortlist(self) -> Shortlist:
@@ -126,14 +129,17 @@ class Hearing:
         return walk_tree(self.contest, estimate, self.bench.policy)
 
     def quoted(self, winner: Claim) -> tuple[list[Claim], list[Sentence]]:
+        """The claims that an answer with this winner quotes, and all its sentences."""
         claims = choose_claims(winner, self.contest)
         sentences = with_context(claims, self.contest, self.index)
         return [claim for claim in claims if claim.sentence in sentences], sentences
 
     def signs(self, quoted: list[Claim]) -> dict[str, float]:
+        """The features that `chance` is worked out from."""
         return confidence_features(quoted, self.contest, self.reads)
 
     def chance(self, quoted: list[Claim]) -> float:
+        """That the evidence holds a right answer, if these claims are quoted."""
         weights = self.bench.rankers.calibration[self.question.language]
         return calibrate(self.signs(quoted), weights)
 

@@ -4,8 +4,10 @@ from collections.abc import Iterable
 
 from verdictgate.arbitration.sentences import Sentence
 
+# One sentence copies another if they have this share of their stems in common.
 _COPY_OVERLAP = 0.75
-# Two writers can state a short fact in the very same words. One engine's results rarely do.
+# Two writers can state a short fact in the very same words. So across channels, a copy must also
+# share this many stems.
 _LONG_ENOUGH_TO_COPY = 8
 
 

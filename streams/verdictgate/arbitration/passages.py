@@ -11,15 +11,19 @@ from verdictgate.arbitration.sentences import Sentence, SentenceIndex
 from verdictgate.text.language import width
 from verdictgate.text.terms import stems_of
 
+# Widths are on the scale of `text.language.width`: about a letter each.
 PASSAGE_WIDTH = 200
 TITLE_WIDTH = 120
 WIDTH_OF_TOKEN = 4.3
-# After the first few tokens, a sentence is read only if its promise reaches both.
+# Once `FIRST_TOKENS` are spent, a sentence is read only if its promise reaches both floors.
 FIRST_TOKENS = 80
 LEAST_PROMISE = 0.04
 LEAST_SHARE_OF_BEST = 0.15
-# Reading more of one page or site teaches less, and must not crowd out a dissenting source.
-SAME_HIT, SAME_SITE, FIRST_OF_ITS_KIND = 0.8, 0.85, 2.0
+# Reading more of one page or site teaches less, and must not crowd out a dissenting source. So a
+# sentence's promise is multiplied by these for each passage already taken from there.
+SAME_HIT, SAME_SITE = 0.8, 0.85
+# And by this while nothing of its `_kind` has been taken.
+FIRST_OF_ITS_KIND = 2.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,13 +89,14 @@ def choose_passages(
 
 
 def _kind(item: Evidence) -> tuple[str, bool]:
-    """The tree needs the best of each of these."""
+    """The tree compares live with RAG and favours the whitelist, so it needs the best of each."""
     return item.channel, item.standing.whitelisted
 
 
 def _grow(
     seed: Sentence, question: Question, index: SentenceIndex, taken: set[Sentence]
 ) -> Passage:
+    """The seed with up to two neighbours on each side, or a table row with its header."""
     if seed.is_row and (header := index.header_of(seed)) is not seed:
         return Passage((seed,), f"{header.text[:TITLE_WIDTH]}\n")  # Other rows would only mislead.
     sentences, room = [seed], PASSAGE_WIDTH - width(seed.text)

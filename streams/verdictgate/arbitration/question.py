@@ -12,13 +12,15 @@ from verdictgate.policy.judgement import Domain
 from verdictgate.text.language import Language, has_han, language_of
 from verdictgate.text.names import find_names
 from verdictgate.text.periods import YEAR
-from verdictgate.text.sentences import split_sentences
+from verdictgate.text.sentences import Span, split_sentences
 from verdictgate.text.terms import fold, split_words
 
 MAX_TERMS = 40
 
 
 class Asks(IntEnum):
+    """The kind of answer that is wanted. The trees learnt these numbers."""
+
     THING = 0
     PERSON = 1
     PLACE = 2
@@ -67,6 +69,7 @@ _ABOUT_NOW = re.compile(
     r"\b(?:now|current(?:ly)?|latest|recent(?:ly)?|today|still|since|this (?:week|month|year))\b"
     r"|现在|目前|当前|最新|最近|今[天年日]|本[周月]|现任|以来"
 )
+# Questions whose answers do not change.
 _SETTLED = re.compile(
     r"\bwho (?:wrote|invented|discovered|founded|painted|composed|directed)\b|\bborn\b"
     r"|\b(?:was|were) .{1,60} (?:founded|invented|built|discovered)\b|\bstands? for\b"
@@ -92,6 +95,7 @@ class Question:
     """None for a timeless question, which a newer page answers no better."""
     min_sources: int
     about_us: bool
+    """Whether it is about the organisation itself, as "our leave policy" is."""
     organisation: tuple[str, ...]
     past_year: int | None
     """The latest year that it names, if that is over."""
@@ -113,16 +117,14 @@ def read_question(query: Query, policy: Policy) -> Question:
     # A handbook does not call itself 我司, so the readers would find the word missing.
     text = _WE.sub("", asked) or asked
     folded = fold(text).replace("’", "'")
-    sentences = split_sentences(text) or [(0, len(text))]
-    start, end = next((s for s in reversed(sentences) if text[s[1] - 1] in "?？"), sentences[-1])
+    start, end = _sentence_that_asks(text)
     asking = folded[start:end]
     words, names = split_words(text), find_names(text)
     domain = infer_domain(query, policy)
     rules = policy.domains.get(domain or "", Domain())
     year = max(map(int, YEAR.findall(asking)), default=0)
-    timeless = (
-        year < query.time.year if year else _SETTLED.search(asking)
-    ) and not _ABOUT_NOW.search(folded)
+    is_past = year < query.time.year if year else _SETTLED.search(asking)
+    timeless = is_past and not _ABOUT_NOW.search(folded)
     return Question(
         text=text,
         time=query.time,
@@ -140,6 +142,13 @@ def read_question(query: Query, policy: Policy) -> Question:
         past_year=year if 0 < year < query.time.year else None,
         wants_share=bool(_SHARE.search(asking)),
     )
+
+
+def _sentence_that_asks(text: str) -> Span:
+    """The last one with a question mark, or else the last one."""
+    sentences = split_sentences(text) or [(0, len(text))]
+    questions = [(start, end) for start, end in sentences if text[end - 1] in "?？"]
+    return (questions or sentences)[-1]
 
 
 def infer_domain(query: Query, policy: Policy) -> str | None:

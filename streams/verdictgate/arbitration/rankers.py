@@ -19,6 +19,7 @@ from verdictgate.inference import ModelError
 
 FORMAT = 1
 FORESTS = ("shortlist", "relevance", "dispute", "credibility")
+_LEAST_DOUBT = 0.005  # Keeps the log-odds of a stated 0 or 1 finite.
 
 Floats = NDArray[np.float64]
 Columns = dict[str, Floats]
@@ -32,7 +33,7 @@ def columns_of(rows: Iterable[Mapping[str, float]]) -> Columns:
 
 
 def log_odds(chance: float) -> float:
-    chance = min(max(chance, 0.005), 0.995)
+    chance = min(max(chance, _LEAST_DOUBT), 1 - _LEAST_DOUBT)
     return log(chance / (1 - chance))
 
 

@@ -6,8 +6,8 @@ from typing import NamedTuple
 from verdictgate.events import Hit
 
 NEUTRAL = 0.5
-_BM25_MIDPOINT = 5.0
-_RANK_PATIENCE = 10
+_BM25_MIDPOINT = 5.0  # The BM25 score that counts as 0.5.
+_RANK_PATIENCE = 10  # The rank that counts half as much as the first.
 
 
 class Retrieval(NamedTuple):

@@ -75,6 +75,7 @@ class SentenceIndex:
         self._starts, self._ends = np.array(spans, dtype=np.int64).reshape(-1, 2).T
         folded = "\n".join(map(fold, texts))
         self.hit = np.array([row[0] for row in self._rows], dtype=np.int64)
+        """For each sentence, the place of its hit in `evidence`."""
         self.in_title = np.array([row[1] == "title" for row in self._rows], dtype=bool)
         self.length = self._ends - self._starts
         self.matches = [self._occurrences(term, folded) for term in question.terms]
@@ -110,7 +111,7 @@ class SentenceIndex:
 
     @cached_property
     def holds(self) -> NDArray[np.bool_]:
-        """Sentences by terms."""
+        """Whether each sentence (a row) has each term of the question (a column)."""
         holds = np.zeros((len(self), len(self.matches)), dtype=bool)
         for term, (_, numbers) in enumerate(self.matches):
             holds[numbers, term] = True
@@ -118,7 +119,8 @@ class SentenceIndex:
 
     @cached_property
     def idf(self) -> NDArray[np.float64]:
-        """Lucene's form. The classic one is zero or negative over two or three sentences."""
+        """How rare each term is, by Lucene's formula. The classic one is zero or negative over
+        two or three sentences."""
         found = self.holds.sum(axis=0)
         return np.asarray(np.log1p((len(self) - found + 0.5) / (found + 0.5)))
 

@@ -14,6 +14,7 @@ from verdictgate.text.language import language_of, width
 from verdictgate.text.periods import periods_differ
 
 SHORTLIST = 32
+# Two terms are neighbours if the second starts within this many characters of the first.
 _ADJACENT_CHARS = 16
 _NUMERAL = re.compile(
     r"\d|[二两三四五六七八九十]|(?:one|two|three|four|five|six|seven|eight|nine|ten)$"
@@ -35,8 +36,9 @@ class Shortlist:
 
 def shortlist(question: Question, index: SentenceIndex) -> Shortlist:
     overlap = _overlap(question, index)
-    promise = overlap["bm25"] + overlap["nearby"] + 0.5 * overlap["with_title"]
-    chosen = _most_promising(promise, index)
+    # The trees rate only the shortlist, so a rough sum has to choose it.
+    match = overlap["bm25"] + overlap["nearby"] + 0.5 * overlap["with_title"]
+    chosen = _best_matches(match, index)
     sentences = [index[number] for number in chosen.tolist()]
     # Term overlap says nothing about a sentence in the other language.
     foreign = np.array([language_of(s.text) != question.language for s in sentences])
@@ -44,20 +46,25 @@ def shortlist(question: Question, index: SentenceIndex) -> Shortlist:
     return Shortlist(
         sentences,
         wording | columns_of(_doubts(question, sentence) for sentence in sentences),
-        _form(question, sentences, index) | _setting(question, sentences, promise[chosen]),
+        _form(question, sentences, index) | _setting(question, sentences, match[chosen]),
     )
 
 
-def _most_promising(promise: Floats, index: SentenceIndex) -> NDArray[np.int64]:
+def _best_matches(match: Floats, index: SentenceIndex) -> NDArray[np.int64]:
     """Each hit's best sentence gets a head start, so that one long page cannot fill the list."""
-    order = np.argsort(-promise, kind="stable")
+    order = np.argsort(-match, kind="stable")
     _, firsts = np.unique(index.hit[order], return_index=True)
-    lifted = promise.copy()
+    lifted = match.copy()
     lifted[order[firsts]] += 1
     return np.sort(np.argsort(-lifted, kind="stable")[:SHORTLIST])
 
 
 def _overlap(question: Question, index: SentenceIndex) -> Columns:
+    """How much of the question each sentence has: alone, with its neighbours, title or page.
+
+    Each mask has a column for each term. `page` and `title` have a row for each hit, and the
+    others a row for each sentence.
+    """
     holds, idf, hit = index.holds, index.idf, index.hit
     hits = len(index.evidence)
 
@@ -121,19 +128,16 @@ def _form(question: Question, sentences: list[Sentence], index: SentenceIndex) -
     terms = set(question.terms)
     numbers = np.array([sentence.number for sentence in sentences])
 
-    def describe(sentence: Sentence) -> tuple[float, ...]:
-        salient = sentence.salient - terms
-        figures = sum(map(bool, map(_NUMERAL.match, sentence.stems - terms)))
-        return (
-            width(sentence.text),
-            len(sentence.stems - terms),
-            len(salient),
-            figures,
-        )
+    def describe(sentence: Sentence) -> dict[str, float]:
+        novel = sentence.stems - terms
+        return {
+            "width": width(sentence.text),
+            "novel_words": len(novel),
+            "new_capitals": len(sentence.salient - terms),
+            "new_numbers": sum(map(bool, map(_NUMERAL.match, novel))),
+        }
 
-    names = "width", "novel_words", "new_capitals", "new_numbers"
-    columns = np.array([describe(sentence) for sentence in sentences], dtype=np.float64).T
-    return dict(zip(names, columns, strict=True)) | {
+    return columns_of(map(describe, sentences)) | {
         "is_title": index.in_title[numbers].astype(np.float64),
         "position": (numbers - np.searchsorted(index.hit, index.hit[numbers])).astype(np.float64),
         "page_sentences": np.bincount(index.hit)[index.hit[numbers]].astype(np.float64),
@@ -142,19 +146,19 @@ def _form(question: Question, sentences: list[Sentence], index: SentenceIndex) -
     }
 
 
-def _setting(question: Question, sentences: list[Sentence], promise: Floats) -> Columns:
+def _setting(question: Question, sentences: list[Sentence], match: Floats) -> Columns:
     ages = np.array([sentence.evidence.age for sentence in sentences], dtype=np.float64)
     newest = np.fmin.reduce(ages)
     return {
         "age": ages,
         "older_than_newest": ages - newest,
         "rank": np.array([float(sentence.evidence.retrieval.rank) for sentence in sentences]),
-    } | _echoes(question, sentences, promise)
+    } | _echoes(question, sentences, match)
 
 
-def _echoes(question: Question, sentences: list[Sentence], promise: Floats) -> Columns:
-    """An answer tends to be a word that the question lacks and that promising sentences repeat."""
-    weights = ((promise / (promise.max() or 1)) ** 3).tolist()
+def _echoes(question: Question, sentences: list[Sentence], match: Floats) -> Columns:
+    """An answer tends to be a word that the question lacks and that good matches repeat."""
+    weights = ((match / (match.max() or 1)) ** 3).tolist()  # Cubed, so that weak ones fade.
     novel = [sentence.stems.difference(question.terms) for sentence in sentences]
     heard: dict[str, float] = {}
     for stems, weight in zip(novel, weights, strict=True):

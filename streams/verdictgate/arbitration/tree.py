@@ -65,6 +65,8 @@ def _step(rule: Rule, holds: bool, **figures: float) -> Step:
 
 
 def _champion(contest: Contest, channel: Channel) -> Claim | None:
+    """A channel's best answering claim. A whitelisted one comes first, unless it is superseded."""
+
     def strength(claim: Claim) -> tuple[bool, float]:
         favoured = claim.evidence.standing.whitelisted and not contest.superseded(claim)
         fullness = LESS_FULL if claim.fuller else 1.0

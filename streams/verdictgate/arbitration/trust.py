@@ -13,7 +13,6 @@ from tldextract import TLDExtract
 from verdictgate.events import Listing
 from verdictgate.policy import Policy
 from verdictgate.policy.trust import (
-    Grade,
     Kind,
     Listed,
     canonical_host,
@@ -42,7 +41,6 @@ class Standing:
     """The registrable domain. Pages of one site count as one source."""
     whitelisted: bool = False
     blocked: bool = False
-    grade: Grade | None = None
     kind: Kind | None = None
     authority: float = UNKNOWN_AUTHORITY
 
@@ -93,7 +91,9 @@ class Trust:
             return Standing(host, site, blocked=True, kind=kind, authority=0.0)
         if entry := self._whitelist.find(host):
             authority = getattr(self._authority.grades, entry.grade)
-            return Standing(host, site, True, False, entry.grade, entry.kind or kind, authority)
+            return Standing(
+                host, site, whitelisted=True, kind=entry.kind or kind, authority=authority
+            )
         authority = getattr(self._authority.classes, kind) if kind else UNKNOWN_AUTHORITY
         return Standing(host, site, kind=kind, authority=authority)
 

@@ -12,6 +12,7 @@ from verdictgate.text.names import same_name
 from verdictgate.text.quantities import Quantity
 from verdictgate.text.terms import stems_of
 
+# Two explanations agree if they share this much of the longer one's words.
 SAME_STATEMENT = 0.6
 
 
@@ -36,9 +37,11 @@ class Value:
     """In its sentence."""
     meaning: Quantity | DateMention | Name | Statement
     denied: bool = False
+    """As in "is not 13%"."""
     pointed: float = nan
     """How surely the probe pointed at it, where there is a probe."""
     direction: str | None = None
+    """`up` or `down`, where it is the size of a change."""
 
     @cached_property
     def stems(self) -> frozenset[str]:

@@ -23,7 +23,7 @@ from verdictgate.policy import Policy
 from verdictgate.protection.defences import Defences
 
 _POLICY = "policy"
-_EAGER = "eager"
+_EAGER = "eager"  # A run that declines nothing for low confidence, to draw the curve from.
 
 
 @dataclass(frozen=True, slots=True)

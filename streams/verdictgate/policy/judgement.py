@@ -41,9 +41,9 @@ BUILT_IN_DOMAINS = {
 }
 
 
-# Chinese is calibrated on generated cases alone, which makes it the more hopeful.
+# Chinese is calibrated on generated cases alone, so its chances run high and need a higher bar.
 _MIN_CONFIDENCE: dict[Language, float] = {"en": 0.33, "zh": 0.5}
-# Unread English is rated so warily that this bar lets as few wrong answers through.
+# With no cross-encoder, English chances run low, and the usual bar would decline too much.
 _MIN_CONFIDENCE_UNREAD: dict[Language, float] = _MIN_CONFIDENCE | {"en": 0.25}
 
 
@@ -81,6 +81,7 @@ class JudgementKeys(Section):
     """About how many tokens the neural model may read for one case. It sets the CPU cost."""
 
     def confidence_needed(self, language: Language, *, read: bool = True) -> float:
+        """`read` is false at the level `no_neural`."""
         given, usual = self.min_confidence, _MIN_CONFIDENCE if read else _MIN_CONFIDENCE_UNREAD
         return (usual | given)[language] if isinstance(given, dict) else given
 

@@ -8,6 +8,7 @@ LANGUAGES: tuple[Language, ...] = ("en", "zh")
 
 HAN = "\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff"
 _HAN = re.compile(f"[{HAN}]")
+_HAN_WIDTH = 3
 
 
 def has_han(text: str) -> bool:
@@ -18,7 +19,7 @@ def language_of(text: str) -> Language:
     """Chinese once a quarter of the meaning is, so a name in passing does not decide."""
     if not has_han(text):
         return "en"
-    return "zh" if 12 * len(_HAN.findall(text)) >= width(text) else "en"
+    return "zh" if _HAN_WIDTH * len(_HAN.findall(text)) >= width(text) / 4 else "en"
 
 
 def width(text: str) -> int:

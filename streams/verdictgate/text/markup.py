@@ -21,6 +21,7 @@ _MARKUP = re.compile(
     r"|(?P<entity>&(?:[a-z][a-z0-9]{1,30}|#\d{1,7}|#x[0-9a-f]{1,6});)",
     re.IGNORECASE,
 )
+_VERBATIM = -1  # In place of an origin's end: the piece was copied character for character.
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,9 +43,6 @@ class Plain:
             return start, end
         start += at - self._starts[piece]
         return start, start + 1
-
-
-_VERBATIM = -1
 
 
 def strip_markup(original: str) -> Plain:

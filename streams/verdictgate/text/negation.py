@@ -13,6 +13,7 @@ _DENIAL = re.compile(
     r"|无[法需须权]|[严禁][禁止]|并非|否认"
 )
 _CLAUSE_BREAK = re.compile(r"[;；，：]|[,:]\s|\s(?:but|although|unless|if|which|while)\s")
+_DENIAL_REACH_CHARS, _DIRECTION_REACH_CHARS = 32, 20
 _WORDS_BEFORE = re.compile(r"(?:\S{1,12}\s+){0,2}\S{0,4}$")
 
 DIRECTION = re.compile(
@@ -43,7 +44,7 @@ def is_denied(clause: str) -> bool:
 
 def is_denied_at(text: str, start: int) -> bool:
     """Whether the words just before an offset deny what stands there: "is not 13%", 不是13%."""
-    clause = _CLAUSE_BREAK.split(text[max(0, start - 32) : start])[-1]
+    clause = _CLAUSE_BREAK.split(text[max(0, start - _DENIAL_REACH_CHARS) : start])[-1]
     before = _WORDS_BEFORE.search(clause)
     return before is not None and is_denied(before[0])
 
@@ -60,7 +61,7 @@ def opposes(asked: str, clause: str) -> bool:
 
 def direction_at(text: str, start: int) -> str | None:
     """`up` or `down`, if what stands at the offset is the size of a change: "fell by 5%"."""
-    before = text[max(0, start - 20) : start].removesuffix("by ").rstrip(" 了")
+    before = text[max(0, start - _DIRECTION_REACH_CHARS) : start].removesuffix("by ").rstrip(" 了")
     return next((f.lastgroup for f in DIRECTION.finditer(before) if f.end() == len(before)), None)
 
 

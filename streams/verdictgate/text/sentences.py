@@ -13,7 +13,7 @@ MAX_SENTENCE_WIDTH = 400
 _BREAK = re.compile(
     r"""[.!?。！？…\n\u3000](?:
         (?<=[。！？]) [。！？”’」』）]* (?P<after_chinese>\s*)
-      # Not where a paragraph is hard-wrapped.
+      # A line break, unless the next line carries on a hard-wrapped paragraph.
       | (?<=\n) (?![a-z]+\b(?:[^:|\n]{30}|[^:|\n]*\.(?!\S))) (?P<line>\s*)
       | (?<=\u3000) (?P<indent>\u3000+)
       | (?:(?<=\s\.)\.\.|(?<=\s…)) (?P<elision>\s*)
@@ -38,6 +38,7 @@ def split_sentences(text: str, start: int = 0) -> list[Span]:
         trimmed = sentence.strip()
         if trimmed:
             start += sentence.index(trimmed[0])
+            # No character is wider than 4, so most sentences need no measuring.
             if len(trimmed) * 4 <= MAX_SENTENCE_WIDTH or width(trimmed) <= MAX_SENTENCE_WIDTH:
                 spans.append((start, start + len(trimmed)))
             else:

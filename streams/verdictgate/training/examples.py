@@ -11,14 +11,18 @@ import numpy as np
 from verdictgate.arbitration.passages import Passage
 from verdictgate.evaluation.matching import holds
 from verdictgate.events import CHANNELS, Expectation, LabelledCase, Level, Observed
-from verdictgate.text.language import HAN, has_han
+from verdictgate.text.language import HAN, has_han, width
 from verdictgate.text.terms import fold
 
 FOLDS = 4
 DROP_CHANCE = 0.4
 DROPPED_FIELDS = {"published_at": None, "url": None, "title": ""}
-# The ways in which a second copy of a case is read, and how often.
+# The ways in which a varied case is read, and how often: as usual, by the multilingual model
+# whatever its language, with no cross-encoder, or by one that gives no states for the probe.
 _VARIANTS = {"usual": 0.2, "multilingual": 0.35, "unread": 0.35, "no_probe": 0.1}
+_VARIED_COPY_WEIGHT = 0.5
+_GENERATED_SHARE_VARIED = 0.25
+_LONGEST_VALUE_WIDTH = 45
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,7 +41,9 @@ def given_examples(cases: Iterable[LabelledCase], random: Random) -> Iterator[Ex
         part = _fold_of(case.query.text)
         yield Example(case, part, 1.0, generated=False)
         variant = _draw_variant(random)
-        yield Example(_vary(_thin(case, random), variant), part, 0.5, False, variant)
+        yield Example(
+            _vary(_thin(case, random), variant), part, _VARIED_COPY_WEIGHT, False, variant
+        )
 
 
 def generated_examples(
@@ -45,7 +51,7 @@ def generated_examples(
 ) -> Iterator[Example]:
     """A topic stays in one fold, so that no model is judged on wording that it was taught."""
     for case in cases:
-        variant = _draw_variant(random) if random.random() < 0.25 else None
+        variant = _draw_variant(random) if random.random() < _GENERATED_SHARE_VARIED else None
         topic = case.query.id.rsplit("-", 3)[0]
         yield Example(_vary(case, variant), _fold_of(topic), weight, True, variant)
 
@@ -108,7 +114,7 @@ def disagree(expect: Expectation, one: str, other: str) -> float:
 def answer_spans(expect: Expectation, passage: Passage) -> list[tuple[int, int]]:
     """Where the values stand. A label as long as a sentence points at nothing in particular."""
     values = (*expect.answers, *(expect.wrong if expect.conflict else ()))
-    patterns = [_pattern(value) for value in values if 0 < len(value.encode()) <= 45]
+    patterns = [_pattern(value) for value in values if 0 < width(value) <= _LONGEST_VALUE_WIDTH]
     text = fold(passage.text)
     return [found.span() for pattern in patterns for found in re.finditer(pattern, text)]
 

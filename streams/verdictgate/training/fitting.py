@@ -11,6 +11,7 @@ from scipy.special import expit
 
 from verdictgate.arbitration.rankers import Columns, Floats, Forest, Probe
 
+# The features that may only raise a rating as they grow, and those that may only lower it.
 _RISING = {
     *("bm25", "page_bm25", "terms", "rare_terms", "focus", "names", "context_terms", "nearby"),
     *("with_title", "title", "page", "phrases", "echo", "name_echo", "name_echo_weight"),
@@ -31,13 +32,14 @@ _DEPTH_AND_ROUNDS = {
     "dispute": (3, 130),
     "credibility": (3, 90),
 }
-_FURTHER_ROUNDS = 20
-# Generated cases are full of passages written to look like rivals.
+_FURTHER_ROUNDS = 20  # The trees that are added when a model is adapted.
+# Generated cases are full of passages written to look like rivals, so a real conflict counts more.
 _CONFLICT_WEIGHT = 2
 
 PROBE_UNITS = 160
 PROBE_EPOCHS = 6
 _BATCH, _DROPOUT, _RATE, _DECAY = 256, 0.25, 1.5e-3, 0.1
+_TOKENS_FOR_STANDARDISING = 20_000
 
 
 @dataclass(frozen=True)
@@ -79,14 +81,14 @@ def fit_forest(name: str, table: Table, base: Forest | None, seed: int) -> Fores
 def fit_probe(states: NDArray[np.float16], labels: NDArray[np.bool_], seed: int) -> Probe:
     """AdamW with dropout, in NumPy so that training needs no PyTorch."""
     random = np.random.default_rng(seed)
-    sample = states[:: len(states) // 20_000 + 1].astype(np.float32)
+    sample = states[:: len(states) // _TOKENS_FOR_STANDARDISING + 1].astype(np.float32)
     mean, spread = sample.mean(axis=0), sample.std(axis=0) + 1e-3
     inputs = states.shape[1]
     weights = [
         random.normal(0, inputs**-0.5, (inputs, PROBE_UNITS)).astype(np.float32),
         np.zeros(PROBE_UNITS, np.float32),
         random.normal(0, PROBE_UNITS**-0.5, PROBE_UNITS).astype(np.float32),
-        np.full(1, -2, np.float32),
+        np.full(1, -2, np.float32),  # Few tokens are part of an answer.
     ]
     momenta, scales = ([np.zeros_like(weight) for weight in weights] for _ in range(2))
     order = np.concatenate([random.permutation(len(states)) for _ in range(PROBE_EPOCHS)])
@@ -97,6 +99,7 @@ def fit_probe(states: NDArray[np.float16], labels: NDArray[np.bool_], seed: int)
         rate = _RATE * (1 - step / (len(batches) + 1))
         slopes = _slopes(weights, tokens, labels[batch])
         for weight, slope, momentum, scale in zip(weights, slopes, momenta, scales, strict=True):
+            # Running means of the slope and of its square: Adam's betas are 0.9 and 0.99.
             momentum += 0.1 * (slope - momentum)
             scale += 0.01 * (slope * slope - scale)
             weight -= rate * (
@@ -110,6 +113,7 @@ def fit_probe(states: NDArray[np.float16], labels: NDArray[np.bool_], seed: int)
 def _slopes(
     weights: list[NDArray[np.float32]], tokens: NDArray[np.float32], labels: NDArray[np.bool_]
 ) -> list[NDArray[np.float32]]:
+    """The gradient of the mean log loss, for each of `weights`."""
     hidden, hidden_bias, out, out_bias = weights
     units = np.maximum(tokens @ hidden + hidden_bias, 0)
     error = (expit(units @ out + out_bias) - labels) / len(tokens)

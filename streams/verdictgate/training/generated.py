@@ -6,14 +6,15 @@ from itertools import cycle, islice
 from random import Random
 
 from verdictgate.events import Expectation, Hit, LabelledCase, Query
-from verdictgate.training.seeds import Genre, Language, Topic, load_seeds
+from verdictgate.text.language import Language
+from verdictgate.training.seeds import Genre, Topic, load_seeds
 from verdictgate.training.wording import VALUE, Fact, Spellings, Writer
 
 UNANSWERABLE_SHARE = 0.25
 CONFLICT_SHARE = 0.30
 FEW_HITS_SHARE = 1 / 3
 FIRST_YEAR, LAST_YEAR = 2014, 2026
-DRAFTS = 200
+DRAFTS = 200  # Attempts at one case before its topic is given up as unusable.
 
 
 def generate_cases(seed: int, count: int, language: Language) -> list[LabelledCase]:
@@ -112,11 +113,8 @@ class _Draft:
     def _answer_to_another_question(self) -> Hit:
         if self.topic.yearly and self._chance(0.5):
             # Only earlier years: a later one's "up from ... last year" would answer the question.
-            changed, fact = (
-                "{y}",
-                replace(self.fact, year=self.fact.year - self.random.randint(1, 3)),
-            )
-            fact = replace(fact, other_values=self._values_of(fact.year))
+            year = self.fact.year - self.random.randint(1, 3)
+            changed, fact = "{y}", replace(self.fact, year=year, other_values=self._values_of(year))
         else:
             subject, *others = self.fact.other_subjects
             changed, fact = "{s}", replace(self.fact, subject=subject, other_subjects=tuple(others))

@@ -8,8 +8,8 @@ import yaml
 from pydantic import BaseModel, BeforeValidator, ConfigDict
 
 from verdictgate.inference import SHIPPED
+from verdictgate.text.language import Language
 
-Language = Literal["en", "zh"]
 Genre = Literal["web", "handbook"]
 
 

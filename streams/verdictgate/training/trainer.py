@@ -10,6 +10,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from verdictgate.arbitration import Arbiter
 from verdictgate.arbitration.credibility import credibility_features
@@ -23,12 +24,14 @@ from verdictgate.events import Expectation, Verdict
 from verdictgate.inference import CrossEncoder, Reading
 from verdictgate.policy import Policy
 from verdictgate.text.language import LANGUAGES, Language
+from verdictgate.text.sentences import Span
 from verdictgate.training.examples import FOLDS, Example, answer_spans, answers, disagree, is_true
 from verdictgate.training.fitting import Table, fit_calibration, fit_forest, fit_probe
 
 _UNCALIBRATED = {"all_quoted": 1.0}
 # How firmly a calibration is held to where it started: a few cases must not undo thousands.
 _PULL_FROM_SCRATCH, _PULL_TO_BASE = 1.0, 20.0
+# Most tokens are no part of an answer, so the probe learns from only these shares of them.
 _PASSAGES_WITHOUT_ANSWER, _TOKENS_OUTSIDE_ANSWER = 0.3, 0.5
 # Generated cases are harder than traffic, so they calibrate only a language that has no other.
 _GENERATED_IN_CALIBRATION = 0.2
@@ -39,8 +42,10 @@ Progress = Callable[[Sequence[Hearing], str], Iterable[Hearing]]
 
 @dataclass
 class _Stored:
-    """An encoder that reads a pair once and keeps its states at half size, or, so that the trees
-    learn to do without, gives none."""
+    """An encoder that reads each pair once, and keeps its states at half size.
+
+    Without `keep_states` it gives none, so that the trees learn to do without the probe.
+    """
 
     encoder: CrossEncoder
     keep_states: bool
@@ -76,6 +81,7 @@ class Trainer:
         self._memory: dict[tuple[str, str, str], Reading] = {}
         start = base or Rankers(calibration=dict.fromkeys(LANGUAGES, _UNCALIBRATED))
         self._sets = [deepcopy(start) for _ in range(FOLDS + 1)]
+        """One for each fold, which learns from the other folds, and last the one that is saved."""
         self._arbiters = [Arbiter(policy, rankers) for rankers in self._sets[:FOLDS]]
         self._examples = {
             Hearing(example.case, self._bench(example)): example for example in examples
@@ -138,10 +144,7 @@ class Trainer:
                     and random.random() < wanted
                 ):
                     seen.add(id(reading))
-                    starts, ends = reading.offsets.T
-                    labels = np.zeros(len(starts), dtype=bool)
-                    for start, end in spans:
-                        labels |= (starts < end) & (ends > start)
+                    labels = _tokens_within(spans, reading)
                     kept = labels | (random.random(len(labels)) < _TOKENS_OUTSIDE_ANSWER)
                     row = reading.states[kept], labels[kept], np.full(kept.sum(), example.fold)
                     tokens.setdefault(hearing.encoder.name, []).append(row)
@@ -169,6 +172,14 @@ class Trainer:
                 rankers.calibration[language] = fit_calibration(
                     table.rows(keep), shares[keep], start, pull
                 )
+
+
+def _tokens_within(spans: list[Span], reading: Reading) -> NDArray[np.bool_]:
+    starts, ends = reading.offsets.T
+    within = np.zeros(len(starts), dtype=bool)
+    for start, end in spans:
+        within |= (starts < end) & (ends > start)
+    return within
 
 
 def _stack(rows_by_example: list[tuple[Rows, Example]]) -> tuple[Table, Floats]:

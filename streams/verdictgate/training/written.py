@@ -16,12 +16,14 @@ from verdictgate.text.terms import stems_of
 _TIME = datetime(2026, 6, 1, tzinfo=UTC)
 _NEIGHBOUR_CHANCE = 0.25
 _NEEDLE_CHANCE, _COPY_CHANCE = 0.2, 0.15
-_STRAYS = 4
+_STRAYS = 4  # How many passages from other facts join a fact's own negatives.
 _WHOLE_PASSAGE = "*"
 
 
 @dataclass(frozen=True)
 class Fact:
+    """One entry of `models/seeds/written`, whose README gives the notation."""
+
     name: str
     questions: list[str]
     spellings: list[str]

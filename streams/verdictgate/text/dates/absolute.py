@@ -14,6 +14,8 @@ MONTHS = (
 WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 _MONTH_NUMBERS = {name[:3].lower(): number for number, name in enumerate(MONTHS, 1)}
 _A_LEAP_YEAR = 2000
+# A smaller number is a year only after a word such as "in".
+_EARLIEST_BARE_YEAR = 1700
 
 
 class Parts(NamedTuple):
@@ -93,7 +95,7 @@ def _is_a_year(match: re.Match[str], before: str) -> bool:
         return False
     if _TIME_BEFORE.search(before):
         return True
-    if int(match[0]) < 1700 or _AMOUNT_BEFORE.search(before):
+    if int(match[0]) < _EARLIEST_BARE_YEAR or _AMOUNT_BEFORE.search(before):
         return False
     return bool(_NAMING_BEFORE.search(before)) or not counts_something(match.string, match.end())
 

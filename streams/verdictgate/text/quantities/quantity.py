@@ -15,6 +15,7 @@ ORDINAL = "ordinal"
 ANY_MONEY = "money"
 """The unit of "free", which is nothing in every currency."""
 
+# How far out a round figure may be, as a share of itself: plain, and after a word like "about".
 ROUND_FIGURE_SLACK = 0.005
 HEDGED_SLACK = 0.035
 _CURRENCIES = {unit.name for unit in CURRENCY_SIGNS.values()}
@@ -62,6 +63,7 @@ class Quantity:
         reach = self._reach(written)
         if not reach:
             return False
+        # The true figure is above one that says "over", and below one that says "under".
         low, high = 0 if self.hedge == "over" else -1, 0 if self.hedge == "under" else 1
         return low <= round((exact - written) / reach, 6) < high
 
