@@ -73,12 +73,10 @@ def test_no_rung_turns_off_access_checks_masking_or_min_sources(rung):
 
 
 @pytest.mark.parametrize(
-    ("given", "read", "unread"), [({}, 0.33, 0.25), (0.6, 0.6, 0.6), ({"en": 0.4}, 0.4, 0.4)]
+    ("given", "bars"), [({}, [0.33, 0.5]), (0.6, [0.6, 0.6]), ({"en": 0.4}, [0.4, 0.5])]
 )
-def test_only_the_default_bar_is_lower_for_unread_english(given, read, unread):
-    policy = Policy(min_confidence=given)
-    assert policy.confidence_needed("en") == read
-    assert policy.confidence_needed("en", read=False) == unread
+def test_a_language_that_is_left_out_keeps_its_default_bar(given, bars):
+    assert [Policy(min_confidence=given).confidence_needed(each) for each in ("en", "zh")] == bars
 
 
 @pytest.mark.parametrize("rung", ["full", "no_neural"])

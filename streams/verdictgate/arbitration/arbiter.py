@@ -59,7 +59,7 @@ class Arbiter:
         winner = ruling.winner
         claims, sentences = hearing.quoted(winner)
         chance = hearing.chance(claims)
-        if chance < policy.confidence_needed(hearing.question.language, read=hearing.reads):
+        if chance < policy.confidence_needed(hearing.question.language):
             return self._verdict(hearing, {Reason.LOW_CONFIDENCE})
 
         leaders = sides(winner, hearing.contest.rivals(winner))

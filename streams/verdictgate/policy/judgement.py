@@ -43,8 +43,6 @@ BUILT_IN_DOMAINS = {
 
 # Chinese is calibrated on generated cases alone, so its chances run high and need a higher bar.
 _MIN_CONFIDENCE: dict[Language, float] = {"en": 0.33, "zh": 0.5}
-# With no cross-encoder, English chances run low, and the usual bar would decline too much.
-_MIN_CONFIDENCE_UNREAD: dict[Language, float] = _MIN_CONFIDENCE | {"en": 0.25}
 
 
 class AssessmentKeys(Section):
@@ -55,10 +53,9 @@ class AssessmentKeys(Section):
 
 
 class JudgementKeys(Section):
-    min_confidence: Share | dict[Language, Share] = Field(default_factory=dict)
+    min_confidence: Share | dict[Language, Share] = _MIN_CONFIDENCE
     """Decline when the chance that the evidence holds a right answer is below this. Give one
-    number, or one for each language of the question. What you leave out is 0.5 for `zh`, and
-    0.33 for `en`, or 0.25 at the level `no_neural`."""
+    number, or one for each language of the question."""
     min_relevance: Share = 0.15
     """A passage less likely than this to answer the question cannot win, whoever published it."""
     rag_confidence: Share = 0.7
@@ -80,10 +77,9 @@ class JudgementKeys(Section):
     reading_budget: int = Field(480, ge=1, le=100_000)
     """About how many tokens the neural model may read for one case. It sets the CPU cost."""
 
-    def confidence_needed(self, language: Language, *, read: bool = True) -> float:
-        """`read` is false at the level `no_neural`."""
-        given, usual = self.min_confidence, _MIN_CONFIDENCE if read else _MIN_CONFIDENCE_UNREAD
-        return (usual | given)[language] if isinstance(given, dict) else given
+    def confidence_needed(self, language: Language) -> float:
+        given = self.min_confidence
+        return (_MIN_CONFIDENCE | given)[language] if isinstance(given, dict) else given
 
     @field_validator("domains")
     @classmethod
