@@ -52,9 +52,10 @@ java:
 programs:
 	@tools/need redis-server chromium helm prometheus promtool
 
-.venv-peer/.installed: requirements/peer.txt
-	test -x $(@D)/bin/pip || $(PYTHON) -m venv $(@D)
-	$(@D)/bin/pip install --quiet --disable-pip-version-check -r $<
+# With uv, since pip searches for a quarter of an hour without finding versions that fit together.
+.venv-peer/.installed: requirements/peer.txt | .venv/.installed
+	test -x $(@D)/bin/python || $(PYTHON) -m venv $(@D)
+	$(BIN)/uv pip install --quiet --python $(@D)/bin/python -r $<
 	@touch $@
 
 .venv/.installed: requirements/dev.txt pyproject.toml

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, chain
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,7 +14,7 @@ from verdictgate.arbitration.question import Question
 from verdictgate.text.language import has_han
 from verdictgate.text.sentences import split_sentences
 from verdictgate.text.tables import is_row
-from verdictgate.text.terms import STOP_WORDS, Word, find_term, fold, split_words, stem, stems_of
+from verdictgate.text.terms import Word, find_term, fold, split_words, stems_of
 
 _SALIENT = re.compile(r"[A-Z0-9]\w*(?:[.,]\d+)*")
 _FIELDS: tuple[Field, ...] = ("title", "text")
@@ -51,9 +51,7 @@ class Sentence:
     @cached_property
     def salient(self) -> frozenset[str]:
         """The stems that could be part of a name or a figure: all but lower-case words."""
-        if has_han(self.text):
-            return self.stems
-        return frozenset(map(stem, set(map(str.lower, _SALIENT.findall(self.text))) - STOP_WORDS))
+        return self.stems if has_han(self.text) else stems_of(" ".join(_SALIENT.findall(self.text)))
 
 
 class SentenceIndex:
@@ -61,39 +59,36 @@ class SentenceIndex:
 
     def __init__(self, question: Question, evidence: list[Evidence]) -> None:
         self.evidence = evidence
-        self._rows: list[tuple[int, Field, int, int]] = []
         self._sentences: dict[int, Sentence] = {}
+        # Two texts for each hit. Offsets count through them all, as if they stood in a row.
         texts = [item.plain(field).text for item in evidence for field in _FIELDS]
-        offsets = accumulate((len(text) + 1 for text in texts), initial=0)
-        spans: list[tuple[int, int]] = []
-        for place, item in enumerate(evidence):
-            for field in _FIELDS:
-                offset, first = next(offsets), item.text_start if field == "text" else 0
-                for start, end in split_sentences(item.plain(field).text, first):
-                    self._rows.append((place, field, start, end))
-                    spans.append((offset + start, offset + end))
-        self._starts, self._ends = np.array(spans, dtype=np.int64).reshape(-1, 2).T
-        folded = "\n".join(map(fold, texts))
-        self.hit = np.array([row[0] for row in self._rows], dtype=np.int64)
+        firsts = [first for item in evidence for first in (0, item.text_start)]
+        spans = list(map(split_sentences, texts, firsts))
+        self._text = np.repeat(np.arange(len(texts)), list(map(len, spans)))
+        self._spans = np.fromiter(chain.from_iterable(chain(*spans)), np.int64).reshape(-1, 2)
+        offsets = list(accumulate((len(text) + 1 for text in texts), initial=0))
+        self._starts, self._ends = self._spans.T + np.array(offsets)[self._text]
+        self.hit = self._text // len(_FIELDS)
         """For each sentence, the place of its hit in `evidence`."""
-        self.in_title = np.array([row[1] == "title" for row in self._rows], dtype=bool)
+        self.in_title = self._text % len(_FIELDS) == _FIELDS.index("title")
         self.length = self._ends - self._starts
-        self.matches = [self._occurrences(term, folded) for term in question.terms]
+        self.matches = list(map(self._in_sentences, _find_terms(question.terms, texts, offsets)))
         """For each term: the offsets of its matches, and their sentences."""
 
     def __len__(self) -> int:
-        return len(self._rows)
+        return len(self._text)
 
     def __getitem__(self, number: int) -> Sentence:
         if number not in self._sentences:
-            place, field, start, end = self._rows[number]
-            self._sentences[number] = Sentence(number, self.evidence[place], field, start, end)
+            place, field = divmod(self._text.item(number), len(_FIELDS))
+            item, span = self.evidence[place], self._spans[number].tolist()
+            self._sentences[number] = Sentence(number, item, _FIELDS[field], *span)
         return self._sentences[number]
 
     def beside(self, sentence: Sentence, step: int) -> Sentence | None:
         """The next (1) or previous (-1) sentence of the same field."""
         number = sentence.number + step
-        if 0 <= number < len(self) and self._rows[number][:2] == self._rows[sentence.number][:2]:
+        if 0 <= number < len(self) and self._text[number] == self._text[sentence.number]:
             return self[number]
         return None
 
@@ -103,8 +98,8 @@ class SentenceIndex:
             row = above
         return row
 
-    def _occurrences(self, term: str, folded: str) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
-        offsets = np.fromiter(find_term(term, folded), dtype=np.int64)
+    def _in_sentences(self, found: list[int]) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+        offsets = np.array(found, dtype=np.int64)
         numbers = np.searchsorted(self._starts, offsets, side="right") - 1
         inside = (numbers >= 0) & (offsets < self._ends[numbers])
         return offsets[inside], numbers[inside]
@@ -137,3 +132,13 @@ class SentenceIndex:
             ranker.idf = dict(enumerate(self.idf))
             scores[list(documents)] = ranker.get_scores(range(len(self.matches)))
         return scores
+
+
+def _find_terms(terms: tuple[str, ...], texts: list[str], offsets: list[int]) -> list[list[int]]:
+    """A text at a time: joined, one emoji anywhere would widen them all to four bytes a letter."""
+    found: list[list[int]] = [[] for _ in terms]
+    for folded, offset in zip(map(fold, texts), offsets, strict=False):
+        for term, places in zip(terms, found, strict=True):
+            for at in find_term(term, folded):
+                places.append(offset + at)
+    return found
