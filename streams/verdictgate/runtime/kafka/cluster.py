@@ -27,7 +27,7 @@ RETRY_S = 0.25
 SESSION_MS = 6_000
 """The pause after a member of a group is killed. Brokers allow no less by default."""
 HEARTBEAT_MS = 500
-POLL_MS = 250
+POLL_MS = 500
 """How long a fetch waits for records. The broker answers as soon as there is one."""
 
 T = TypeVar("T")
@@ -45,6 +45,11 @@ class Outgoing(NamedTuple):
 
 def partition_of(record: ConsumerRecord) -> TopicPartition:
     return TopicPartition(record.topic, record.partition)
+
+
+async def positions(reader: AIOKafkaConsumer) -> Offsets:
+    """These, unlike records' offsets, also move past transaction markers and aborted records."""
+    return {part: await reader.position(part) for part in reader.assignment()}
 
 
 async def patiently(ask: Callable[[], Awaitable[T]]) -> T:
@@ -149,11 +154,9 @@ class Cluster:
         return {part: max(found[part].offset, 0) if part in found else 0 for part in partitions}
 
     @asynccontextmanager
-    async def reader(
-        self, starts: Mapping[TopicPartition, int], poll_ms: int = POLL_MS
-    ) -> AsyncIterator[AIOKafkaConsumer]:
+    async def reader(self, starts: Mapping[TopicPartition, int]) -> AsyncIterator[AIOKafkaConsumer]:
         """A consumer in no group. A start that is no longer there means the oldest record."""
-        consumer = AIOKafkaConsumer(**consumer_options(self._options, poll_ms))
+        consumer = AIOKafkaConsumer(**consumer_options(self._options))
         try:
             await patiently(consumer.start)
             consumer.assign(list(starts))
@@ -204,12 +207,12 @@ def member_options(group: str, client_options: Mapping[str, Any]) -> dict[str, A
     return {"group_id": group, **timing, **consumer_options(client_options)}
 
 
-def consumer_options(client_options: Mapping[str, Any], poll_ms: int = POLL_MS) -> dict[str, Any]:
+def consumer_options(client_options: Mapping[str, Any]) -> dict[str, Any]:
     return {
         **client_options,
         "auto_offset_reset": "earliest",
         "enable_auto_commit": False,
         "isolation_level": "read_committed",
-        "fetch_max_wait_ms": poll_ms,
-        "consumer_timeout_ms": 4 * poll_ms,  # Only how often an idle fetcher looks round.
+        "fetch_max_wait_ms": POLL_MS,
+        "consumer_timeout_ms": 4 * POLL_MS,  # Only how often an idle fetcher looks round.
     }

@@ -2,11 +2,12 @@
 
 Faust keeps the worker in its consumer group, assigns the partitions and runs the agents. Left to
 itself it would also commit a record as soon as an agent had seen it, read aborted transactions, and
-miss fatal group errors. So fetching and committing are taken from it and offered by `Group`.
+miss fatal group errors. So fetching and committing are taken from it: the worker reads the topics
+itself, hands each batch to the agents with `Group.deliver`, and says what to commit.
 """
 
 import asyncio
-from collections.abc import AsyncIterator, Callable, Coroutine, Iterable, Mapping, Sequence
+from collections.abc import AsyncIterator, Callable, Coroutine, Mapping, Sequence
 from contextlib import asynccontextmanager
 from pathlib import Path
 from typing import Any, Protocol, TypeVar
@@ -20,8 +21,6 @@ from faust.types import TP
 from verdictgate.runtime.errors import GatewayError
 from verdictgate.runtime.kafka.cluster import POLL_MS, Batch, Offsets, member_options
 from verdictgate.runtime.kafka.settings import KafkaSettings
-
-MAX_FETCHED = 200
 
 T = TypeVar("T")
 Handler = Callable[[Batch], None]
@@ -43,7 +42,7 @@ class Group:
         settings: KafkaSettings,
         data_dir: Path,
         member: Member,
-        stages: Mapping[str, tuple[Iterable[str], Handler]],
+        stages: Mapping[str, tuple[Sequence[str], Handler]],
     ) -> None:
         self._app: Any = _App(
             settings.prefix,
@@ -57,10 +56,11 @@ class Group:
             loop=asyncio.get_running_loop(),
         )
         self._app.member, self._app.client_options = member, settings.client_options()
-        self._unhandled: dict[tuple[str, int, int], Batch] = {}
-        self._handled: asyncio.Future[None] = asyncio.Future()
+        self._channels: dict[str, Any] = {}
+        """By topic: that of the agent which takes it."""
         for name, (topics, handle) in stages.items():
-            self._app.agent(self._app.topic(*topics, acks=False), name=name)(self._agent(handle))
+            channel = self._app.topic(*topics, acks=False)
+            self._app.agent(channel, name=name)(self._agent(topics, handle))
 
     @asynccontextmanager
     async def joined(self) -> AsyncIterator[None]:
@@ -81,38 +81,38 @@ class Group:
         while self._app.rebalancing or not self._app.flow_control.is_active():
             await asyncio.sleep(0.01)
 
-    async def pump(self, partitions: Sequence[TopicPartition]) -> Offsets:
-        """Run one fetch through the agents, and say how far each partition is now handled.
+    async def stay(self, partitions: Sequence[TopicPartition]) -> None:
+        """Keeps the worker in the group, and raises the group's errors."""
+        await self._on_thread(_poll_for_nothing(self._consumer, partitions))
 
-        A Faust message costs more than most stages do, so one stands for a partition's whole batch.
-        """
-        batches, positions = await self._on_thread(_fetch(self._consumer, partitions))
-        if batches:
-            self._unhandled = {(*part, batch[0].offset): batch for part, batch in batches.items()}
-            self._handled = asyncio.Future()
-            consumer = self._app.consumer
-            for part, batch in batches.items():
-                await consumer.callback(consumer._to_message(TP(*part), batch[0]))
-            await self._handled
-        return positions
+    async def deliver(self, batch: Batch) -> None:
+        """Returns once its topic's agent has handled it."""
+        handled = asyncio.Future[None]()
+        await self._channels[batch[0].topic].put((batch, handled))
+        await handled
+
+    async def committed(self, partitions: Sequence[TopicPartition]) -> Offsets:
+        """Where this worker is to resume."""
+        found = await self._on_thread(
+            self._consumer._coordinator.fetch_committed_offsets(list(partitions))
+        )
+        return {part: found[part].offset if part in found else 0 for part in partitions}
 
     async def commit(self, offsets: Offsets) -> None:
         await self._on_thread(self._consumer.commit(offsets))
 
-    def _agent(self, handle: Handler) -> Callable[[Any], Coroutine[Any, Any, None]]:
+    def _agent(
+        self, topics: Sequence[str], handle: Handler
+    ) -> Callable[[Any], Coroutine[Any, Any, None]]:
         async def agent(stream: Any) -> None:
-            async for event in stream.events():
-                message = event.message
-                batch = self._unhandled.pop((*message.tp, message.offset), None)
-                if batch is None or self._handled.done():  # Its pump has been cancelled.
+            self._channels |= dict.fromkeys(topics, stream.channel)
+            async for batch, handled in stream:
+                if handled.cancelled():
                     continue
                 try:
-                    handle(batch)
+                    handled.set_result(handle(batch))
                 except Exception as error:  # Faust would log it and skip the batch.
-                    self._handled.set_exception(error)
-                else:
-                    if not self._unhandled:
-                        self._handled.set_result(None)
+                    handled.set_exception(error)
 
         return agent
 
@@ -125,12 +125,10 @@ class Group:
         return await asyncio.wrap_future(asyncio.run_coroutine_threadsafe(call, loop))
 
 
-async def _fetch(
-    consumer: Any, partitions: Sequence[TopicPartition]
-) -> tuple[dict[TopicPartition, Batch], Offsets]:
-    """Positions, unlike offsets, also move past transaction markers and aborted records."""
-    batches = await consumer.getmany(*partitions, timeout_ms=POLL_MS, max_records=MAX_FETCHED)
-    return batches, {partition: await consumer.position(partition) for partition in partitions}
+async def _poll_for_nothing(consumer: Any, partitions: Sequence[TopicPartition]) -> None:
+    consumer.pause(*partitions)
+    while True:
+        await consumer.getmany(timeout_ms=POLL_MS)
 
 
 class _Thread(driver.AIOKafkaConsumerThread):
@@ -158,10 +156,10 @@ class _Consumer(driver.Consumer):
         self.app.member.assigned([TopicPartition(*partition) for partition in assigned])
 
     async def _drain_messages(self, fetcher: Any) -> None:
-        """`Group.pump` fetches."""
+        """The worker fetches."""
 
     async def perform_seek(self) -> None:
-        """aiokafka starts each assignment from the committed offsets."""
+        """This consumer reads nothing."""
 
     async def verify_all_partitions_active(self) -> None:
         """This goes by Faust's own commits, of which there are none."""

@@ -16,14 +16,12 @@ from verdictgate.rollout import Release
 from verdictgate.runtime.clerk import News
 from verdictgate.runtime.gateway import TICK_S, Gateway
 from verdictgate.runtime.kafka import letters
-from verdictgate.runtime.kafka.cluster import Cluster, Offsets
+from verdictgate.runtime.kafka.cluster import POLL_MS, Cluster, Offsets, positions
 from verdictgate.runtime.kafka.settings import Internal, Outlet
 from verdictgate.runtime.store import LogRead
 
 log = logging.getLogger(__name__)
 
-POLL_MS = 1_000
-"""Long, since most of these topics are quiet and every empty fetch costs CPU."""
 PAUSE_S = 0.01
 """Between fetches, so that a busy topic comes in batches, which cost far less for each record."""
 AT_ONCE = 200
@@ -43,15 +41,14 @@ class Projection:
         self._take = take
 
     async def run(self) -> None:
-        async with self._cluster.reader(self._positions, POLL_MS) as consumer:
+        async with self._cluster.reader(self._positions) as consumer:
             while True:
                 batches = await consumer.getmany(timeout_ms=POLL_MS)
-                positions = {part: await consumer.position(part) for part in self._positions}
                 records = [record for batch in batches.values() for record in batch]
                 for start in range(0, len(records), AT_ONCE):
                     await self._take(records[start : start + AT_ONCE])
                     await asyncio.sleep(0)  # A backlog must not starve the rest of the loop.
-                self._positions = positions
+                self._positions = await positions(consumer)
                 await asyncio.sleep(PAUSE_S)
 
     async def catch_up(self) -> None:

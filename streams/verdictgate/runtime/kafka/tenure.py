@@ -45,15 +45,15 @@ class Tenure:
         supply: Supply,
         partitions: Sequence[TopicPartition],
     ) -> None:
-        self._gateway, self._cluster, self._partitions = gateway, cluster, partitions
+        self._gateway, self._cluster, self.partitions = gateway, cluster, partitions
         self._supply, self._publisher = supply, Publisher(gateway, cluster, log)
         self.docket = Docket(gateway.decide, gateway.store, self._publish)
         self.handled: Offsets = {}
         self._admissions = {
             part: Admission(gateway.policy, gateway.protector.defences)
-            for part in self._of(Internal.ADMISSIONS)
+            for part in self.of(Internal.ADMISSIONS)
         }
-        owned = self._of(Internal.JOINS)
+        owned = self.of(Internal.JOINS)
         self._shelves = {part: Shelf(MEMORY_BYTES // len(owned)) for part in owned}
         self.joins = {
             part: Join(gateway.policy, gateway.store.recall, shelf)
@@ -105,20 +105,23 @@ class Tenure:
 
     # What may be fetched, and what may be committed.
 
+    def of(self, *names: StrEnum) -> list[TopicPartition]:
+        topics = set(map(self._cluster.settings.topic, names))
+        return [part for part in self.partitions if part.topic in topics]
+
     @property
     def open_joins(self) -> int:
         return sum(join.open_count for join in self.joins.values())
 
-    def wanted(self) -> list[TopicPartition]:
+    def has_room_for(self, topics: Sequence[StrEnum]) -> bool:
         """Backpressure. A full join stops only admission: hits and timeouts are what empty it."""
         if self._outbox.is_full:
-            return []
-        paused: set[TopicPartition] = set()
-        if self.docket.waiting >= MAX_WAITING or self.docket.backlog >= MAX_BACKLOG:
-            paused.update(self.joins)
-        if self.open_joins >= self._gateway.policy.max_open_joins:
-            paused.update(self._admissions)
-        return [part for part in self._partitions if part not in paused]
+            return False
+        if Internal.JOINS in topics:
+            return self.docket.waiting < MAX_WAITING and self.docket.backlog < MAX_BACKLOG
+        if Internal.ADMISSIONS in topics:
+            return self.open_joins < self._gateway.policy.max_open_joins
+        return True
 
     def floors(self) -> Offsets:
         """For each partition, the first record whose consequences are not all durable."""
@@ -195,10 +198,6 @@ class Tenure:
     def _dead(self, letter: Outgoing) -> Outgoing:
         self._gateway.counters["dead_letters"] += 1
         return letter
-
-    def _of(self, name: StrEnum) -> list[TopicPartition]:
-        topic = self._cluster.settings.topic(name)
-        return [part for part in self._partitions if part.topic == topic]
 
 
 Stage = Callable[[Tenure, ConsumerRecord], Iterator[Outgoing]]

@@ -5,6 +5,7 @@ import logging
 import time
 from collections.abc import AsyncIterator, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager, closing, suppress
+from enum import StrEnum
 from functools import partial
 from pathlib import Path
 
@@ -23,7 +24,16 @@ from verdictgate.runtime.clerk import News
 from verdictgate.runtime.errors import UnavailableError
 from verdictgate.runtime.gateway import PATIENCE_S, TICK_S, Gateway
 from verdictgate.runtime.kafka import letters, projection
-from verdictgate.runtime.kafka.cluster import PARTITIONS, Batch, Cluster, Offsets
+from verdictgate.runtime.kafka.cluster import (
+    PARTITIONS,
+    POLL_MS,
+    Batch,
+    Cluster,
+    Offsets,
+    partition_of,
+    patiently,
+    positions,
+)
 from verdictgate.runtime.kafka.deadlines import keep_deadlines
 from verdictgate.runtime.kafka.faust_adapter import Group
 from verdictgate.runtime.kafka.settings import Internal, KafkaSettings
@@ -39,8 +49,17 @@ COMMIT_S = 0.1
 """Short, because other workers' deadlines wait on these commits."""
 RECOMMIT_S = 2
 """Committing even when nothing has moved shows that the broker is there."""
+MAX_FETCHED = 200
 HANDOVER_S = 3
 DRAIN_S = 15
+READERS: list[list[StrEnum]] = [
+    [Inlet.QUERIES],
+    [Inlet.LIVE_HITS, Inlet.RAG_HITS],
+    [Inlet.FEEDBACK, Inlet.WITHDRAWALS],
+    [Internal.ADMISSIONS],
+    [Internal.JOINS],
+]
+"""The topics that are fetched together. A fetch costs CPU for every partition that it names."""
 
 
 class KafkaGateway(Gateway):
@@ -158,7 +177,7 @@ class KafkaGateway(Gateway):
     def _new_group(self) -> Group:
         topic = self._settings.topic
         stages = {
-            "intake": (map(topic, Inlet), partial(self._handle, Tenure.intake)),
+            "intake": ([*map(topic, Inlet)], partial(self._handle, Tenure.intake)),
             "admission": ([topic(Internal.ADMISSIONS)], partial(self._handle, Tenure.admit)),
             "join": ([topic(Internal.JOINS)], partial(self._handle, Tenure.join)),
         }
@@ -198,22 +217,30 @@ class KafkaGateway(Gateway):
         # The join must know what the last owner decided before it reads anything again.
         await self.catch_up()
         await tenure.recover()
+        resumes = await patiently(lambda: self._group.committed(tenure.partitions))
         await self._group.flowing()
         tenure.adopt(self.policy)
         self._tenure = tenure
         async with asyncio.TaskGroup() as tasks:
-            tasks.create_task(self._pump(tenure))
+            tasks.create_task(self._group.stay(tenure.partitions))
+            for topics in READERS:
+                if starts := {part: resumes[part] for part in tenure.of(*topics)}:
+                    tasks.create_task(self._pump(tenure, topics, starts))
             tasks.create_task(self._keep_committing(tenure))
             tasks.create_task(keep_deadlines(self._cluster, tenure.joins.values(), "hits"))
             tasks.create_task(keep_deadlines(self._cluster, tenure.joins.values(), "query"))
 
-    async def _pump(self, tenure: Tenure) -> None:
-        while True:
-            if wanted := tenure.wanted():
+    async def _pump(self, tenure: Tenure, topics: list[StrEnum], starts: Offsets) -> None:
+        async with self._cluster.reader(starts) as reader:
+            while True:
+                while not tenure.has_room_for(topics):
+                    await asyncio.sleep(TICK_S)
                 with self.vitals.watch("fetching"):
-                    tenure.handled |= await self._group.pump(wanted)
-            else:
-                await asyncio.sleep(TICK_S)
+                    fetched = await reader.getmany(timeout_ms=POLL_MS, max_records=MAX_FETCHED)
+                    for batch in fetched.values():
+                        await self._group.deliver(batch)
+                        tenure.handled[partition_of(batch[0])] = batch[-1].offset + 1
+                    tenure.handled |= await positions(reader)
 
     async def _keep_committing(self, tenure: Tenure) -> None:
         committed: Offsets = {}
