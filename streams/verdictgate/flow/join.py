@@ -71,7 +71,7 @@ class _Wait(NamedTuple):
 class Join:
     """The state of one partition of query keys.
 
-    `recall` finds the dossier of a settled query. `shelf` holds those that wait; it may be on disk.
+    `recall` finds the dossier of a settled query. `shelf` holds the open ones, maybe on disk.
     """
 
     def __init__(

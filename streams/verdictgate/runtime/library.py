@@ -39,7 +39,7 @@ class Library:
         self.jargon: dict[str, list[str]] = {}
         """The names that each tenant's documents have coined."""
         self._data_dir = data_dir
-        self._threads = ThreadPoolExecutor(THREADS, thread_name_prefix="library")
+        self._threads = ThreadPoolExecutor(THREADS, thread_name_prefix="knowledge")
         self._opening = asyncio.Lock()
         self._maintain_at = time.monotonic()
         self._bases: dict[object, KnowledgeBase] = {}

@@ -110,9 +110,11 @@ class Group:
                 if handled.cancelled():
                     continue
                 try:
-                    handled.set_result(handle(batch))
+                    handle(batch)
                 except Exception as error:  # Faust would log it and skip the batch.
                     handled.set_exception(error)
+                else:
+                    handled.set_result(None)
 
         return agent
 

@@ -198,7 +198,7 @@ class KafkaGateway(Gateway):
             await asyncio.wait([self._serving])
 
     async def _serve(self, partitions: Sequence[TopicPartition]) -> None:
-        """One tenure. What it leaves unfinished lies above the offsets that it commits."""
+        """Until the next rebalance. What is left unfinished lies above the offsets that it commits."""
         with closing(Tenure(self, self._cluster, self._log, self._supply, partitions)) as tenure:
             async with self.background(tenure.docket.run()):
                 async with self.background(self._work(tenure)):
