@@ -22,7 +22,7 @@ from verdictgate.runtime.casebook import IDLE, Duty
 from verdictgate.runtime.chamber import Chamber
 from verdictgate.runtime.clerk import News
 from verdictgate.runtime.errors import UnavailableError
-from verdictgate.runtime.gateway import PATIENCE_S, TICK_S, Gateway
+from verdictgate.runtime.gateway import PATIENCE_S, Gateway
 from verdictgate.runtime.kafka import letters, projection
 from verdictgate.runtime.kafka.cluster import (
     PARTITIONS,
@@ -50,6 +50,7 @@ COMMIT_S = 0.1
 RECOMMIT_S = 2
 """Committing even when nothing has moved shows that the broker is there."""
 MAX_FETCHED = 200
+PAUSE_S = 0.05
 HANDOVER_S = 3
 DRAIN_S = 15
 READERS: list[list[StrEnum]] = [
@@ -234,7 +235,7 @@ class KafkaGateway(Gateway):
         async with self._cluster.reader(starts) as reader:
             while True:
                 while not tenure.has_room_for(topics):
-                    await asyncio.sleep(TICK_S)
+                    await asyncio.sleep(PAUSE_S)
                 with self.vitals.watch("fetching"):
                     fetched = await reader.getmany(timeout_ms=POLL_MS, max_records=MAX_FETCHED)
                     for batch in fetched.values():
