@@ -39,7 +39,7 @@ async def test_a_folder_answers_in_either_language_and_an_edit_revises_the_verdi
         (line,) = (await command("ask", LEAVE, "--json")).splitlines()
         verdict = json.loads(line)
         assert ("25 days" in verdict["answer"], verdict["degraded"]) == (True, [])
-        assert rig.gateway.clerk.book.kept("release") == release.model_dump_json()
+        assert rig.gateway.inbox.book.kept("release") == release.model_dump_json()
         leave = docs / "en" / "leave.md"
         leave.write_text(leave.read_text().replace("25 days", "28 days"))
         await command("ingest", docs)

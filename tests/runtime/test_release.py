@@ -9,7 +9,7 @@ from tests.support.rig import PATIENCE_S, Echo, eventually, running
 from verdictgate.deciding import Decider
 from verdictgate.inference import SHIPPED
 from verdictgate.runtime.kafka.settings import Outlet
-from verdictgate.runtime.policy_file import PolicyFile
+from verdictgate.runtime.releases.policy_file import PolicyFile
 
 STABLE = "rollout: {min_sample: 20, promote_after: 20, min_stage_time: 0s, slow_factor: 1000}\n"
 HARMFUL = STABLE + "blocklist: [example.com]\n"
@@ -151,7 +151,7 @@ async def test_a_revision_stays_in_its_arm_and_a_rolled_back_file_stays_out(tmp_
         mount(folder, "deadline_ms: 900")
         assert "promote or abort it first" in await trouble(rig)
         await order(rig, "abort", cause="second thoughts")
-        await eventually(lambda: "was rolled back" in rig.gateway.pilot.troubles[0])
+        await eventually(lambda: "was rolled back" in rig.gateway.control.troubles[0])
         assert rig.gateway.policy.deadline_ms == 800
 
 

@@ -13,9 +13,9 @@ from verdictgate import Gate, Policy, Query
 from verdictgate.deciding import Decider
 from verdictgate.knowledge import KnowledgeBase
 from verdictgate.runtime.clock import now_ms
-from verdictgate.runtime.kafka.outpost import outpost
 from verdictgate.runtime.kafka.settings import Outlet
-from verdictgate.runtime.policy_file import PolicyFile
+from verdictgate.runtime.kafka.sources_process import serving_sources
+from verdictgate.runtime.releases.policy_file import PolicyFile
 
 LEAVE = "How many days of annual leave do full-time employees get?"
 PAY = "What is the salary band for a senior engineer?"
@@ -224,7 +224,7 @@ async def test_sources_apart_answer_once_and_a_plan_outlives_its_worker(kafka, s
     await ingest(tmp_path / "a", {"leave.md": DOCUMENTS["leave.md"]})
     async with AsyncExitStack() as stack:
         for folder in "ab":  # Only the first has a knowledge base.
-            await stack.enter_async_context(outpost(policy, tmp_path / folder, kafka, 2))
+            await stack.enter_async_context(serving_sources(policy, tmp_path / folder, kafka, 2))
         worker = running(tmp_path, kafka, Echo(policy), runs_sources=False)
         async with worker as rig:  # It stops in the middle of a plan.
             site.on("/search", lambda _: asyncio.Event().wait())
@@ -249,7 +249,7 @@ async def test_sources_apart_answer_once_and_a_plan_outlives_its_worker(kafka, s
             ids = [event["query_id"] for event in await rig.topics.held(topic)]
             assert [ids.count(name) for name in names] == [each] * len(names)
         await ingest(tmp_path / "a", {"leave.md": None})
-        await eventually(lambda: rig.gateway.clerk.book.value("SELECT 1 FROM withdrawals"))
+        await eventually(lambda: rig.gateway.inbox.book.value("SELECT 1 FROM withdrawals"))
 
 
 async def test_a_failing_connector_opens_its_breaker(site, tmp_path):

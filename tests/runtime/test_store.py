@@ -11,8 +11,8 @@ from verdictgate.flow.admission import Admission
 from verdictgate.flow.cases import submission
 from verdictgate.flow.decided import Decided
 from verdictgate.flow.dossier import Dossier
+from verdictgate.runtime.cases.dossiers import OpenDossiers
 from verdictgate.runtime.errors import GatewayError
-from verdictgate.runtime.shelf import Shelf
 from verdictgate.runtime.store import LogRead, Store
 from verdictgate.runtime.vitals import WEDGED_EXIT_STATUS
 
@@ -65,12 +65,12 @@ def test_a_newer_schema_is_refused(tmp_path):
 
 def test_the_shelf_gives_back_what_did_not_fit_in_memory():
     dossiers = {made.key: made.dossier for made in (entry(f"q{n}") for n in range(10))}
-    with closing(Shelf(memory_bytes=10_000)) as shelf:
-        shelf.update(dossiers)
-        shelf.update(dossiers)
-        assert dict(shelf) == dossiers
-        shelf.clear()
-        assert not shelf
+    with closing(OpenDossiers(memory_bytes=10_000)) as kept:
+        kept.update(dossiers)
+        kept.update(dossiers)
+        assert dict(kept) == dossiers
+        kept.clear()
+        assert not kept
 
 
 def test_a_process_whose_event_loop_is_stuck_exits():

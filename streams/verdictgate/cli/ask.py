@@ -35,7 +35,7 @@ def ask(
     from verdictgate.events import BadInputError, Query
     from verdictgate.knowledge import KnowledgeBase
     from verdictgate.runtime.embedded import Visitor
-    from verdictgate.runtime.suppliers import NO_SOURCES
+    from verdictgate.runtime.sourcing.own_sources import NO_SOURCES
 
     names = [name.strip() for name in ",".join(roles or ()).split(",") if name.strip()]
     asker = {"tenant": tenant, "user": {"roles": names}, "domain": domain}
@@ -67,7 +67,7 @@ async def _ask_every_source(query: Query, gateway: Gateway) -> Verdict:
     from verdictgate.flow.cases import submission
     from verdictgate.runtime.clock import now_ms
 
-    served, backups = gateway.suppliers.names, gateway.policy.breakers.backups
+    served, backups = gateway.own_sources.names, gateway.policy.breakers.backups
     sources = served - {backups.get(name) for name in served} or served
     case = Case(query=query.model_copy(update={"sources": tuple(sorted(sources))}))
     return await gateway.arbitrate(submission(case, gateway.policy, now_ms()))

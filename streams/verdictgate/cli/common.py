@@ -16,7 +16,7 @@ from verdictgate.runtime.errors import GatewayError
 if TYPE_CHECKING:
     from verdictgate.deciding import Decider
     from verdictgate.policy import Policy
-    from verdictgate.runtime.policy_file import PolicyFile
+    from verdictgate.runtime.releases.policy_file import PolicyFile
 
 T = TypeVar("T")
 
@@ -27,7 +27,7 @@ def load_decider(policy: Path | None) -> tuple[Decider, PolicyFile | None]:
     """The core, and the file that a gateway watches for changes to it."""
     from verdictgate.deciding import Decider
     from verdictgate.policy import Policy
-    from verdictgate.runtime.policy_file import PolicyFile
+    from verdictgate.runtime.releases.policy_file import PolicyFile
 
     file = PolicyFile(policy) if policy else None
     return Decider(file.policy if file else Policy()), file

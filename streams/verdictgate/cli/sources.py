@@ -17,14 +17,14 @@ def sources(
 ) -> None:
     """Answer search requests on Kafka from the knowledge base and the policy's connectors."""
     from verdictgate.policy import load_policy
-    from verdictgate.runtime.kafka.outpost import outpost
+    from verdictgate.runtime.kafka.sources_process import serving_sources
 
     rules = load_policy(policy)
     start_logging(rules, [kafka.sasl_password])
 
     async def main() -> None:
-        async with outpost(rules, data_dir, kafka, partitions) as suppliers:
-            names = ", ".join(sorted(suppliers.names))
+        async with serving_sources(rules, data_dir, kafka, partitions) as own_sources:
+            names = ", ".join(sorted(own_sources.names))
             typer.echo(f"verdictgate is answering for {names} (Kafka at {kafka.broker})", err=True)
             await until_signalled()
 

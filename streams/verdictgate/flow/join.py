@@ -71,19 +71,19 @@ class _Wait(NamedTuple):
 class Join:
     """The state of one partition of query keys.
 
-    `recall` finds the dossier of a settled query. `shelf` holds the open ones, maybe on disk.
+    `recall` finds the dossier of a settled query. `dossiers` holds the open ones, maybe on disk.
     """
 
     def __init__(
         self,
         policy: Policy,
         recall: Callable[[QueryKey], Dossier | None],
-        shelf: MutableMapping[QueryKey, Dossier],
+        dossiers: MutableMapping[QueryKey, Dossier],
     ) -> None:
         self.open_count = 0
         self.policy = policy
         self._recall = recall
-        self._shelf = shelf
+        self._dossiers = dossiers
         self._waits: OrderedDict[QueryKey, _Wait] = OrderedDict()
         self._timers: dict[Awaiting, list[tuple[int, QueryKey]]] = {"hits": [], "query": []}
         self._unsettled: dict[Settle, int] = {}
@@ -95,7 +95,7 @@ class Join:
             return self._time_out(arrival)
         key = arrival.key
         closed = None if key in self._waits else self._closing.get(key) or self._recall(key)
-        before = closed or self._shelf.get(key) or Dossier()
+        before = closed or self._dossiers.get(key) or Dossier()
         match arrival:
             case Revisit():
                 dossier = reduce(Dossier.with_reply, arrival.replies, before)
@@ -166,7 +166,7 @@ class Join:
         elif not wait:
             due_ms = now_ms + round(self.policy.orphan_ttl_s * 1000)
             self._begin_wait(key, _Wait(since, "query", due_ms))
-        self._shelf[key] = dossier
+        self._dossiers[key] = dossier
         return []
 
     def _reserve(
@@ -184,14 +184,14 @@ class Join:
         dossier = dossier.model_copy(update={"is_contested": True})
         if key not in self._waits:
             return [self._close(key, dossier, position, has_new_hits=False)]
-        self._shelf[key] = dossier
+        self._dossiers[key] = dossier
         return []
 
     def _time_out(self, timeout: Timeout) -> list[Effect]:
         wait = self._waits.get(timeout.key)
         if not wait or wait.awaiting != timeout.awaiting:
             return []
-        dossier = self._shelf[timeout.key]
+        dossier = self._dossiers[timeout.key]
         self._end_wait(timeout.key)
         if dossier.admitted:
             return [self._close(timeout.key, dossier, wait.since, has_new_hits=True)]
@@ -204,7 +204,7 @@ class Join:
     def _end_wait(self, key: QueryKey) -> None:
         if wait := self._waits.pop(key, None):
             self.open_count -= wait.awaiting == "hits"
-            del self._shelf[key]
+            del self._dossiers[key]
 
     def _close(self, key: QueryKey, dossier: Dossier, since: int, has_new_hits: bool) -> Settle:
         settle = Settle(key, dossier, has_new_hits)

@@ -21,15 +21,15 @@ from verdictgate.flow.join import Join, Refuse, Settle, Tally
 from verdictgate.flow.records import Arrival, Awaiting, Inbound, Revisit, Submitted, Withdrawn
 from verdictgate.masking.logs import concerning
 from verdictgate.protection import cache as caching
-from verdictgate.runtime.casebook import ALONE, Duty
-from verdictgate.runtime.chamber import Chamber
-from verdictgate.runtime.clerk import News
+from verdictgate.runtime.cases.dossiers import OpenDossiers
+from verdictgate.runtime.cases.queue import CaseQueue
 from verdictgate.runtime.clock import now_ms
-from verdictgate.runtime.docket import Docket
 from verdictgate.runtime.errors import UnavailableError
 from verdictgate.runtime.gateway import TICK_S, Gateway
-from verdictgate.runtime.policy_file import PolicyFile
-from verdictgate.runtime.shelf import Shelf
+from verdictgate.runtime.inbox import News
+from verdictgate.runtime.releases.loaded import LoadedPolicy
+from verdictgate.runtime.releases.policy_file import PolicyFile
+from verdictgate.runtime.revisions.casebook import ALONE, Duty
 from verdictgate.runtime.store import Store
 from verdictgate.runtime.upkeep import keep_pruned
 from verdictgate.runtime.vitals import STALL_S
@@ -55,18 +55,18 @@ class EmbeddedGateway(Gateway):
         super().__init__(decider, data_dir, stall_s, cache, file, runs_sources=runs_sources)
         self.store = Store(data_dir / STORE_NAME)
         self.protector.remember(self.store.marks())
-        self._shelf = Shelf()
+        self._dossiers = OpenDossiers()
         defences = self.protector.defences
         self._admission = Admission(self.policy, defences, defences.memory)
-        self._join = Join(self.policy, self.store.recall, self._shelf)
-        self._docket = Docket(self.decide, self.store, self._publish)
+        self._join = Join(self.policy, self.store.recall, self._dossiers)
+        self._queue = CaseQueue(self.decide, self.store, self._publish)
         self._positions = count()
         self._searches: set[asyncio.Task[None]] = set()
         self._plans: set[asyncio.Task[None]] = set()
 
     @property
     def ready(self) -> bool:
-        return self._docket.backlog + len(self._plans) < MAX_BACKLOG
+        return self._queue.backlog + len(self._plans) < MAX_BACKLOG
 
     @property
     def open_joins(self) -> int:
@@ -74,7 +74,7 @@ class EmbeddedGateway(Gateway):
 
     @property
     def lag_ms(self) -> int:
-        return self._docket.lag_ms()
+        return self._queue.lag_ms()
 
     async def arbitrate(self, submitted: Submitted) -> Verdict:
         # No retriever hears this gateway's search requests, so only its own sources are asked.
@@ -84,8 +84,8 @@ class EmbeddedGateway(Gateway):
         if isinstance(record, Withdrawn):
             await self.share(record)
             return
-        is_full = len(self._shelf) >= self.policy.max_open_joins
-        if not self.ready or (is_full and record.key not in self._shelf):
+        is_full = len(self._dossiers) >= self.policy.max_open_joins
+        if not self.ready or (is_full and record.key not in self._dossiers):
             raise UnavailableError("too many queries are waiting")
         if isinstance(record, Submitted):
             self._admit(record)
@@ -95,7 +95,7 @@ class EmbeddedGateway(Gateway):
             self._apply(record)
 
     async def share(self, news: News) -> None:
-        await self.clerk.hear(news)
+        await self.inbox.hear(news)
 
     async def catch_up(self) -> None:
         await asyncio.sleep(0)  # There is no other worker to hear from.
@@ -106,14 +106,14 @@ class EmbeddedGateway(Gateway):
     def _duty(self) -> Duty:
         return ALONE
 
-    def _adopt(self, stable: Chamber) -> None:
+    def _adopt(self, stable: LoadedPolicy) -> None:
         super()._adopt(stable)
         self._admission.adopt(stable.policy)
         self._join.policy = stable.policy
 
     def _admit(self, submitted: Submitted) -> None:
         submitted, marks = self._admission.screen_address(submitted)
-        passage = self._admission.admit(submitted, now_ms(), self.suppliers.names)
+        passage = self._admission.admit(submitted, now_ms(), self.own_sources.names)
         if passage is None:
             self.counters[Tally.REPEATS] += 1
             return
@@ -122,13 +122,13 @@ class EmbeddedGateway(Gateway):
 
     async def _dispatch(self, passage: Passage) -> None:
         self._apply(passage.admitted.model_copy(update={"asked_ms": now_ms()}))
-        served = self.suppliers.names
+        served = self.own_sources.names
         for request in passage.requests:
             if request.source in served:
                 self._start(self._search(request), self._searches)
 
     async def _search(self, request: SearchRequest) -> None:
-        async for reply in self.suppliers.replies(request):
+        async for reply in self.own_sources.replies(request):
             self._apply(reply)
 
     def _start(self, work: Coroutine[Any, Any, None], among: set[asyncio.Task[None]]) -> None:
@@ -139,17 +139,17 @@ class EmbeddedGateway(Gateway):
         """Our own sources get a moment to answer. Then every query is decided with what it has."""
         if under_way := self._plans | self._searches:
             await asyncio.wait(under_way, timeout=DRAIN_S)
-        while self._plans or self._docket.unsettled or self._time_out("hits", sys.maxsize):
+        while self._plans or self._queue.unsettled or self._time_out("hits", sys.maxsize):
             self._time_out("hits", sys.maxsize)
-            await self._docket.drained()
+            await self._queue.drained()
             await asyncio.sleep(TICK_S if self._plans else 0)
 
     @asynccontextmanager
     async def _driving(self) -> AsyncIterator[None]:
-        with closing(self.store), closing(self._shelf):
+        with closing(self.store), closing(self._dossiers):
             async with (
                 self._opened(),
-                self.background(self._docket.run()),
+                self.background(self._queue.run()),
                 self.background(self._keep_time()),
             ):
                 await self._begin()
@@ -168,7 +168,7 @@ class EmbeddedGateway(Gateway):
 
     def _time_out(self, awaiting: Awaiting, until_ms: int) -> int:
         # While hits are being turned away, their absence is not the source's fault.
-        timeouts = self._join.due(awaiting, until_ms, MAX_BACKLOG // 2 - self._docket.backlog)
+        timeouts = self._join.due(awaiting, until_ms, MAX_BACKLOG // 2 - self._queue.backlog)
         for timeout in timeouts:
             self._apply(timeout)
         return len(timeouts)
@@ -176,7 +176,7 @@ class EmbeddedGateway(Gateway):
     def _apply(self, arrival: Arrival) -> None:
         for effect in self._join.apply(arrival, next(self._positions), now_ms()):
             if isinstance(effect, Settle):
-                self._docket.add(self._join, effect, now_ms())
+                self._queue.add(self._join, effect, now_ms())
             elif isinstance(effect, Refuse):
                 with concerning(*arrival.key):
                     log.warning("Refused an event: %s", effect.cause)
@@ -188,7 +188,7 @@ class EmbeddedGateway(Gateway):
         if entry.is_probe:
             await self.planner.hear(entry)
         else:
-            await self.clerk.absorb([entry])
+            await self.inbox.absorb([entry])
             self.count(entry)
 
 
@@ -202,6 +202,6 @@ class Visitor(EmbeddedGateway):
     async def _begin(self) -> None:
         """The release is not a visitor's to set."""
 
-    async def _keep_house(self) -> None:
-        if not self.helm.is_agreed:  # No gateway has ever served here.
-            await keep_pruned(self.store, self.clerk.book, self.helm)
+    async def _run_chores(self) -> None:
+        if not self.policies.is_agreed:  # No gateway has ever served here.
+            await keep_pruned(self.store, self.inbox.book, self.policies)

@@ -27,21 +27,21 @@ from verdictgate.protection import cache as caching
 from verdictgate.rollout import Release
 from verdictgate.runtime import upkeep
 from verdictgate.runtime.audience import Audience
-from verdictgate.runtime.casebook import Casebook, Duty
-from verdictgate.runtime.chamber import Chamber
-from verdictgate.runtime.clerk import Clerk, News
+from verdictgate.runtime.cases.judge import Aside, Judge
 from verdictgate.runtime.errors import GatewayError, ReusedIdError, UnavailableError
-from verdictgate.runtime.helm import Helm
+from verdictgate.runtime.inbox import Inbox, News
 from verdictgate.runtime.interpreter import tuned_for_serving
-from verdictgate.runtime.judge import Aside, Judge
-from verdictgate.runtime.pilot import Pilot
-from verdictgate.runtime.planner import Dispatch, Planner
-from verdictgate.runtime.policy_file import PolicyFile
 from verdictgate.runtime.protector import Protector
-from verdictgate.runtime.scorer import Scorer
-from verdictgate.runtime.shadow import Shadow
+from verdictgate.runtime.releases.control import ReleaseControl
+from verdictgate.runtime.releases.loaded import LoadedPolicy
+from verdictgate.runtime.releases.policies import Policies
+from verdictgate.runtime.releases.policy_file import PolicyFile
+from verdictgate.runtime.releases.scorer import Scorer
+from verdictgate.runtime.releases.shadow import Shadow
+from verdictgate.runtime.revisions.casebook import Casebook, Duty
+from verdictgate.runtime.sourcing.own_sources import OwnSources
+from verdictgate.runtime.sourcing.planner import Dispatch, Planner
 from verdictgate.runtime.store import Store
-from verdictgate.runtime.suppliers import Suppliers
 from verdictgate.runtime.vitals import STALL_S, Vitals
 
 COUNTERS = (
@@ -65,9 +65,9 @@ class Gateway(ABC):
     """A driver, less its transport. Use it inside `async with gateway.running()`."""
 
     store: Store
-    clerk: Clerk
+    inbox: Inbox
     shadow: Shadow
-    pilot: Pilot
+    control: ReleaseControl
 
     def __init__(
         self,
@@ -87,23 +87,25 @@ class Gateway(ABC):
         """Each is called once for each entry that this worker decides. None may block."""
         self._cache, self._file = cache or caching.MemoryStore(), file
         entries = caching.Entries(self._cache)
-        self.suppliers = Suppliers(data_dir, decider.policy, enabled=runs_sources)
-        self.helm = Helm(decider, file, data_dir, entries, self.suppliers)
-        self.helm.on_new_stable = self._adopt
-        self.protector = Protector(self.helm.stable, entries, self.suppliers, self.counters)
-        self.planner = Planner(self.helm.stable, self.protector, self.suppliers, self.counters)
-        self.judge = Judge(self.helm, self.protector, self.vitals, self.counters)
-        self._own_policy = self.helm.stable.text
+        self.own_sources = OwnSources(data_dir, decider.policy, enabled=runs_sources)
+        self.policies = Policies(decider, file, data_dir, entries, self.own_sources)
+        self.policies.on_new_stable = self._adopt
+        self.protector = Protector(self.policies.stable, entries, self.own_sources, self.counters)
+        self.planner = Planner(
+            self.policies.stable, self.protector, self.own_sources, self.counters
+        )
+        self.judge = Judge(self.policies, self.protector, self.vitals, self.counters)
+        self._own_policy = self.policies.stable.text
         self._tasks = asyncio.TaskGroup()
 
     @property
     def policy(self) -> Policy:
         """The stable one, which a reload or a rollout may replace."""
-        return self.helm.stable.policy
+        return self.policies.stable.policy
 
     @property
     def release(self) -> Release:
-        return self.helm.release
+        return self.policies.release
 
     @abstractmethod
     def _driving(self) -> AbstractAsyncContextManager[None]:
@@ -146,15 +148,15 @@ class Gateway(ABC):
         async with AsyncExitStack() as stack:
             stack.callback(self.judge.close)
             stack.push_async_callback(self._cache.close)
-            await stack.enter_async_context(aclosing(self.helm.reaches))
-            await stack.enter_async_context(aclosing(self.suppliers))
+            await stack.enter_async_context(aclosing(self.policies.outbound_pool))
+            await stack.enter_async_context(aclosing(self.own_sources))
             await self._warm_up()
             stack.enter_context(tuned_for_serving())
             async with (
                 self._tasks,
                 self.background(self.vitals.guard()),
                 self._driving(),
-                self.background(self._keep_house()),
+                self.background(self._run_chores()),
             ):
                 yield self
 
@@ -197,7 +199,7 @@ class Gateway(ABC):
         if previous is None and is_follow_up(dossier.query):
             with aside():  # Its reader may have had the earlier verdict before this worker has.
                 await self.catch_up()
-        facts = self.clerk.registry.facts(dossier, previous)
+        facts = self.inbox.index.facts(dossier, previous)
         turn = facts.earlier
         earlier = self.store.recall(QueryKey(turn.tenant, turn.query_id)) if turn else None
         return await self.judge.decide(dossier, previous, facts, earlier, aside)
@@ -207,56 +209,58 @@ class Gateway(ABC):
         if entry.is_news:
             self.counters["revisions" if entry.verdict.revision else "verdicts"] += 1
             self.counters["failed_decisions"] += Shortfall.DECISION_FAILED in entry.verdict.degraded
-            self.suppliers.library.note(entry.verdict)
+            self.own_sources.knowledge.note(entry.verdict)
         self.shadow.offer(entry)
         for observer in self.observers:
             observer(entry)
 
-    def _adopt(self, stable: Chamber) -> None:
+    def _adopt(self, stable: LoadedPolicy) -> None:
         """A driver adds its own state machines."""
-        self.suppliers.adopt(stable.policy)
+        self.own_sources.adopt(stable.policy)
         self.protector.adopt(stable)
         self.planner.adopt(stable)
 
     async def _warm_up(self) -> None:
         try:
-            await self.helm.stable.open(self.helm.reaches, self.suppliers)
+            await self.policies.stable.open(self.policies.outbound_pool, self.own_sources)
         except PolicyError:
             raise
         except Exception as error:
             raise GatewayError(f"cannot load the models: {error}") from error
-        await self.suppliers.start(self.policy)
+        await self.own_sources.start(self.policy)
         await self.protector.learn_jargon()
 
     @asynccontextmanager
     async def _opened(self) -> AsyncIterator[None]:
         """Before anything is heard. Once all is heard, the driver calls `_begin`."""
         with closing(Casebook(self.store.path)) as book:
-            self.shadow = Shadow(book, self.store, self.helm, self.judge, self.counters)
-            self.clerk = Clerk(
-                book, self.store, self.helm, self.protector, self.shadow, self.audience
+            self.shadow = Shadow(book, self.store, self.policies, self.judge, self.counters)
+            self.inbox = Inbox(
+                book, self.store, self.policies, self.protector, self.shadow, self.audience
             )
-            scorer = Scorer(book, self.store, self.helm)
-            self.pilot = Pilot(self.helm, self._file, scorer, self.share, self.catch_up)
+            scorer = Scorer(book, self.store, self.policies)
+            self.control = ReleaseControl(
+                self.policies, self._file, scorer, self.share, self.catch_up
+            )
             yield
 
     async def _begin(self) -> None:
-        await self.pilot.begin(self._own_policy)
+        await self.control.begin(self._own_policy)
 
-    async def _keep_house(self) -> None:
-        clerk, load = self.clerk, upkeep.Load(self.protector.defences, lambda: self.lag_ms)
+    async def _run_chores(self) -> None:
+        inbox, load = self.inbox, upkeep.Load(self.protector.defences, lambda: self.lag_ms)
         async with asyncio.TaskGroup() as tasks:
             for chore in (
                 load.keep_ladder_informed(),
-                upkeep.keep_pruned(self.store, clerk.book, self.helm),
-                upkeep.keep_lists_synced(self.helm),
+                upkeep.keep_pruned(self.store, inbox.book, self.policies),
+                upkeep.keep_lists_synced(self.policies),
                 upkeep.keep_jargon_learnt(self.protector),
-                self.suppliers.tend(self.store.path.stem, self.accept),
-                clerk.reviser.run(self._duty, load.least_urgency, self._revisit),
-                clerk.watcher.run(self._duty, self.share),
+                self.own_sources.tend(self.store.path.stem, self.accept),
+                inbox.reviser.run(self._duty, load.least_urgency, self._revisit),
+                inbox.link_watcher.run(self._duty, self.share),
                 self.shadow.run(load.has_time, self.share),
-                self.pilot.keep_loaded(),
-                self.pilot.keep_reviewing(self._duty),
+                self.control.keep_loaded(),
+                self.control.keep_reviewing(self._duty),
             ):
                 tasks.create_task(chore)
 

@@ -14,10 +14,10 @@ from verdictgate.protection.cache import Entries
 from verdictgate.protection.defences import Defences
 from verdictgate.protection.guards import Mark
 from verdictgate.protection.guards.jargon import coinages
-from verdictgate.runtime import library
-from verdictgate.runtime.chamber import Chamber
 from verdictgate.runtime.clock import now_ms
-from verdictgate.runtime.suppliers import Suppliers
+from verdictgate.runtime.releases.loaded import LoadedPolicy
+from verdictgate.runtime.sourcing import knowledge
+from verdictgate.runtime.sourcing.own_sources import OwnSources
 
 RECENT_MS = 60_000
 """An older entry of the log is history being read again, and must not overwrite the caches."""
@@ -25,15 +25,19 @@ RECENT_MS = 60_000
 
 class Protector:
     def __init__(
-        self, stable: Chamber, entries: Entries, suppliers: Suppliers, counters: Counter[str]
+        self,
+        stable: LoadedPolicy,
+        entries: Entries,
+        own_sources: OwnSources,
+        counters: Counter[str],
     ) -> None:
         self.defences = Defences(stable.policy)
         self.entries = entries
-        self._suppliers, self._counters = suppliers, counters
+        self._own_sources, self._counters = own_sources, counters
         self._jargon: dict[str, list[str]] = {}
         self.adopt(stable)
 
-    def adopt(self, stable: Chamber) -> None:
+    def adopt(self, stable: LoadedPolicy) -> None:
         self.defences.adopt(stable.defences)
         self.caches = stable.caches
         self._policy, self._model = stable.policy, stable.decider.fingerprint
@@ -67,7 +71,7 @@ class Protector:
 
     async def learn_jargon(self) -> None:
         """Give the guards the names that the knowledge base has coined, if they have changed."""
-        if (names := self._suppliers.library.jargon) != self._jargon:
+        if (names := self._own_sources.knowledge.jargon) != self._jargon:
             coined = await asyncio.to_thread(coinages, names)
             self.defences.guards.coined, self._jargon = coined, names
 
@@ -92,7 +96,7 @@ class Protector:
         """
         declared = self._policy.cache.sources
         asked = (s for s in admitted.asked if admitted.submitted.is_whole or s in declared)
-        return [s for s in asked if not (s == library.NAME and self._suppliers.has_library)]
+        return [s for s in asked if not (s == knowledge.NAME and self._own_sources.has_knowledge)]
 
     async def _cached_reply(self, admitted: Admitted, source: str) -> Reply | None:
         channel = self._policy.channel_of(source)

@@ -7,10 +7,10 @@ from verdictgate.events import Level
 from verdictgate.flow.reliance import Urgency
 from verdictgate.policy.protection import in_ms
 from verdictgate.protection.defences import Defences
-from verdictgate.runtime.casebook import Casebook
 from verdictgate.runtime.clock import now_ms
-from verdictgate.runtime.helm import Helm
 from verdictgate.runtime.protector import Protector
+from verdictgate.runtime.releases.policies import Policies
+from verdictgate.runtime.revisions.casebook import Casebook
 from verdictgate.runtime.store import Store
 
 PRUNE_BATCH = 200
@@ -44,21 +44,21 @@ class Load:
             await asyncio.sleep(LOAD_TICK_S)
 
 
-async def keep_pruned(store: Store, book: Casebook, helm: Helm) -> None:
+async def keep_pruned(store: Store, book: Casebook, policies: Policies) -> None:
     while True:
-        before_ms = now_ms() - round(helm.stable.policy.retention_hours * 3_600_000)
+        before_ms = now_ms() - round(policies.stable.policy.retention_hours * 3_600_000)
         store.prune_marks(now_ms())
         pruned = store.prune(before_ms, PRUNE_BATCH), book.prune(before_ms, PRUNE_BATCH)
         await asyncio.sleep(PRUNE_PAUSE_S if PRUNE_BATCH in pruned else PRUNE_EVERY_S)
 
 
-async def keep_lists_synced(helm: Helm) -> None:
+async def keep_lists_synced(policies: Policies) -> None:
     """Those of the stable policy, whichever that is."""
     while True:
-        reach = helm.stable.reach
+        outbound = policies.stable.outbound
         async with asyncio.TaskGroup() as tasks:
-            syncing = tasks.create_task(reach.keep_lists_synced())
-            while helm.stable.reach is reach:
+            syncing = tasks.create_task(outbound.keep_lists_synced())
+            while policies.stable.outbound is outbound:
                 await asyncio.sleep(TICK_S)
             syncing.cancel()
 

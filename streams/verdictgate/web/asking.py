@@ -79,7 +79,7 @@ def _with_tenant_meant(call: Call, record: Withdrawn) -> Withdrawn:
     """If neither it nor the key names a tenant, a withdrawal is for whoever cites the source."""
     if call.caller.tenant != ANY or "tenant" in record.withdrawal.model_fields_set:
         return record
-    tenants = call.gateway.clerk.registry.tenants_relying_on(record.withdrawal)
+    tenants = call.gateway.inbox.index.tenants_relying_on(record.withdrawal)
     return _in_tenant(
         record, tenant_meant(tenants, "several tenants rely on this source; name one")
     )

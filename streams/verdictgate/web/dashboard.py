@@ -131,7 +131,7 @@ async def report(call: Call) -> Report:
 
 
 def _snapshots(gateway: Gateway, entries: list[Decided]) -> dict[str, str]:
-    if not (kept := gateway.suppliers.roster.snapshots):
+    if not (kept := gateway.own_sources.roster.snapshots):
         return {}
     cited = {(e.key.tenant, c.sha256) for e in entries for c in e.verdict.citations}
     pages = (kept.get(tenant, sha256, moment(now_ms())) for tenant, sha256 in cited)

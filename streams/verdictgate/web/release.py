@@ -13,7 +13,7 @@ from verdictgate.policy import PolicyError
 from verdictgate.rollout import RolloutError
 from verdictgate.rollout.status import RolloutStatus, status_of
 from verdictgate.runtime.clock import now_ms
-from verdictgate.runtime.pilot import Step
+from verdictgate.runtime.releases.control import Step
 from verdictgate.web.calls import Call, Operation, Tenancy
 from verdictgate.web.keys import ANY, ForbiddenError
 from verdictgate.web.sight import sees_every_hit
@@ -70,9 +70,9 @@ class Shadows(Event):
 
 async def status(call: Call) -> RolloutStatus:
     _require_every_tenant(call)
-    release, pilot = call.gateway.release, call.gateway.pilot
-    tallies = pilot.scorer.tallies(release.candidate) if release.candidate else None
-    return status_of(release, tallies, pilot.troubles)
+    release, control = call.gateway.release, call.gateway.control
+    tallies = control.scorer.tallies(release.candidate) if release.candidate else None
+    return status_of(release, tallies, control.troubles)
 
 
 async def start(call: Call) -> RolloutStatus:
@@ -80,7 +80,7 @@ async def start(call: Call) -> RolloutStatus:
     order = await call.body(StartOrder)
     with _refusals():
         cause = _cause(call, order)
-        await call.gateway.pilot.start(order.policy, order.name, cause, shadow=order.shadow)
+        await call.gateway.control.start(order.policy, order.name, cause, shadow=order.shadow)
     return await status(call)
 
 
@@ -107,7 +107,7 @@ async def shadows(call: Call) -> Shadows:
             shadow=shadow,
             changed=substance(entry.verdict) != substance(shadow),
         )
-        for entry, shadow in call.gateway.clerk.shadow.latest(params.tenant, params.limit)
+        for entry, shadow in call.gateway.shadow.latest(params.tenant, params.limit)
         # Between them the two verdicts may name any hit.
         if sees_every_hit(caller, entry) and caller.sees(entry.verdict) and caller.sees(shadow)
     )
@@ -117,7 +117,7 @@ async def shadows(call: Call) -> Shadows:
 async def _change(call: Call, step: Step) -> RolloutStatus:
     _require_every_tenant(call)
     with _refusals():
-        await call.gateway.pilot.change(step)
+        await call.gateway.control.change(step)
     return await status(call)
 
 

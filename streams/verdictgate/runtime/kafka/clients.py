@@ -10,7 +10,7 @@ from verdictgate.flow.intake import HITS_INLETS, Inlet
 from verdictgate.flow.records import Submitted
 from verdictgate.policy import Policy
 from verdictgate.runtime.clock import now_ms
-from verdictgate.runtime.kafka import letters
+from verdictgate.runtime.kafka import encoding
 from verdictgate.runtime.kafka.cluster import Cluster, Outgoing
 from verdictgate.runtime.kafka.settings import Outlet
 
@@ -49,10 +49,10 @@ async def _send(cluster: Cluster, submitted: Submitted) -> None:
     query = submitted.query
     async with asyncio.timeout(SEND_TIMEOUT_S):
         await cluster.send(
-            letters.public(HITS_INLETS[reply.channel], query.id, reply.hits, {})
+            encoding.public(HITS_INLETS[reply.channel], query.id, reply.hits, {})
             for reply in submitted.replies
         )
-        await cluster.send([letters.public(Inlet.QUERIES, query.id, query, {})])
+        await cluster.send([encoding.public(Inlet.QUERIES, query.id, query, {})])
 
 
 async def dead_letters(cluster: Cluster) -> AsyncIterator[DeadLetter]:

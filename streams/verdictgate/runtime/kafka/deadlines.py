@@ -9,7 +9,7 @@ from verdictgate.flow.join import Join
 from verdictgate.flow.records import Awaiting
 from verdictgate.runtime.clock import now_ms
 from verdictgate.runtime.gateway import TICK_S
-from verdictgate.runtime.kafka import letters
+from verdictgate.runtime.kafka import encoding
 from verdictgate.runtime.kafka.cluster import Cluster
 from verdictgate.runtime.kafka.settings import Internal
 
@@ -36,7 +36,7 @@ async def keep_deadlines(cluster: Cluster, joins: Collection[Join], awaiting: Aw
         if timeouts:
             for topics in HOPS[awaiting]:
                 await _forwarded(cluster, topics)
-            await cluster.send(map(letters.internal, timeouts))
+            await cluster.send(map(encoding.internal, timeouts))
         dues_ms = filter(None, (join.next_due_ms(awaiting) for join in joins))
         sleep_ms = min([MAX_SLEEP_MS, *(due_ms - now_ms() for due_ms in dues_ms)])
         await asyncio.sleep(max(sleep_ms / 1000, TICK_S))

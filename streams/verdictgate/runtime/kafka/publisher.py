@@ -10,9 +10,9 @@ from verdictgate.events import Verdict
 from verdictgate.flow.decided import Decided
 from verdictgate.flow.reliance import shown_by
 from verdictgate.runtime.gateway import Gateway
-from verdictgate.runtime.kafka import letters
+from verdictgate.runtime.kafka import encoding
 from verdictgate.runtime.kafka.cluster import Cluster
-from verdictgate.runtime.kafka.projection import Log
+from verdictgate.runtime.kafka.followers import Log
 from verdictgate.runtime.kafka.recovery import Unlogged, unlogged_verdicts
 from verdictgate.runtime.kafka.settings import Outlet
 
@@ -37,7 +37,7 @@ class Publisher:
         """
         with self._gateway.vitals.watch("sending"):
             if entry.is_probe:
-                await self._cluster.send([letters.internal(entry)])
+                await self._cluster.send([encoding.internal(entry)])
                 return
             await self._linger(lag_ms)
             if entry.is_news:
@@ -63,10 +63,10 @@ class Publisher:
         if sent := self._unlogged.pop((entry.key, verdict.revision), None):
             return self._with(sent, entry)
         await self._cluster.send(
-            [letters.public(Outlet.VERDICTS, verdict.query_id, verdict, trace)]
+            [encoding.public(Outlet.VERDICTS, verdict.query_id, verdict, trace)]
         )
         return entry
 
     def _with(self, verdict: Verdict, entry: Decided) -> Decided:
-        shown = shown_by(verdict, entry.case, self._gateway.helm.stable.masker)
+        shown = shown_by(verdict, entry.case, self._gateway.policies.stable.masker)
         return entry.model_copy(update={"verdict": verdict, "shown": shown})

@@ -9,8 +9,8 @@ from verdictgate.flow.records import QueryKey
 from verdictgate.protection.codes import Cut
 from verdictgate.rollout import Tallies, Trial
 from verdictgate.rollout.state import Candidate
-from verdictgate.runtime.casebook import Casebook
-from verdictgate.runtime.helm import Helm
+from verdictgate.runtime.releases.policies import Policies
+from verdictgate.runtime.revisions.casebook import Casebook
 from verdictgate.runtime.store import Store
 
 BATCH = 100
@@ -31,15 +31,15 @@ class _Score(BaseModel):
 
 
 class Scorer:
-    def __init__(self, book: Casebook, store: Store, helm: Helm) -> None:
-        self._book, self._store, self._helm = book, store, helm
+    def __init__(self, book: Casebook, store: Store, policies: Policies) -> None:
+        self._book, self._store, self._policies = book, store, policies
 
     def tallies(self, candidate: Candidate) -> Tallies:
         return self._score(candidate).tallies
 
     def advance(self) -> bool:
         """Count one batch of entries, and say whether more are waiting."""
-        book, candidate = self._book, self._helm.release.candidate
+        book, candidate = self._book, self._policies.release.candidate
         if candidate is None or candidate.stage is None:
             if book.kept("score"):
                 self._forget()
@@ -62,7 +62,7 @@ class Scorer:
         ask = "SELECT trial FROM trials WHERE tenant=? AND query_id=?"
         counted, trial = self._book.value(ask, *entry.key), _trial_of(entry)
         old = _TRIAL.validate_json(counted) if counted else None
-        tallies.replace(old, trial, candidate, self._helm.stable.policy)
+        tallies.replace(old, trial, candidate, self._policies.stable.policy)
         row = *entry.key, _TRIAL.dump_json(trial)
         self._book.run("REPLACE INTO trials VALUES (?, ?, ?)", *row)
 

@@ -7,10 +7,10 @@ from collections.abc import Awaitable, Callable, Iterator
 from verdictgate.events import Verdict
 from verdictgate.flow.decided import Decided, substance
 from verdictgate.flow.records import QueryKey
-from verdictgate.runtime.casebook import Casebook
+from verdictgate.runtime.cases.judge import Judge
 from verdictgate.runtime.clock import now_ms
-from verdictgate.runtime.helm import Helm
-from verdictgate.runtime.judge import Judge
+from verdictgate.runtime.releases.policies import Policies
+from verdictgate.runtime.revisions.casebook import Casebook
 from verdictgate.runtime.store import Store
 
 MAX_WAITING = 16
@@ -20,14 +20,14 @@ class Shadow:
     COUNTERS = "shadow_verdicts", "shadow_changed", "shadow_shed"
 
     def __init__(
-        self, book: Casebook, store: Store, helm: Helm, judge: Judge, counters: Counter[str]
+        self, book: Casebook, store: Store, policies: Policies, judge: Judge, counters: Counter[str]
     ) -> None:
-        self._book, self._store, self._helm, self._judge = book, store, helm, judge
+        self._book, self._store, self._policies, self._judge = book, store, policies, judge
         self._counters = counters
         self._waiting: asyncio.Queue[Decided] = asyncio.Queue(MAX_WAITING)
 
     def offer(self, entry: Decided) -> None:
-        if entry.sequence == 0 and self._helm.release.shadowing:
+        if entry.sequence == 0 and self._policies.release.shadowing:
             if self._waiting.full():
                 self._counters["shadow_shed"] += 1
             else:
@@ -38,10 +38,10 @@ class Shadow:
     ) -> None:
         while True:
             entry = await self._waiting.get()
-            if not (has_time() and (chamber := self._helm.candidate)):
+            if not (has_time() and (loaded := self._policies.candidate)):
                 self._counters["shadow_shed"] += 1
                 continue
-            verdict = await self._judge.in_shadow(entry.case, chamber)
+            verdict = await self._judge.in_shadow(entry.case, loaded)
             self._counters["shadow_verdicts"] += 1
             self._counters["shadow_changed"] += substance(verdict) != substance(entry.verdict)
             await share(verdict)

@@ -9,8 +9,8 @@ from verdictgate.flow.decided import Decided, Judgement, next_entry
 from verdictgate.flow.dossier import Dossier
 from verdictgate.flow.join import Join, Settle
 from verdictgate.flow.records import QueryKey
+from verdictgate.runtime.cases.judge import Aside
 from verdictgate.runtime.clock import now_ms
-from verdictgate.runtime.judge import Aside
 from verdictgate.runtime.store import Store
 
 MAX_ASIDE = 256
@@ -18,7 +18,7 @@ MAX_ASIDE = 256
 Decide = Callable[[Dossier, Decided | None, Aside], Awaitable[Judgement]]
 
 
-class Docket:
+class CaseQueue:
     """Cases take turns with the core. One that waits for anything else gives up its turn.
 
     `publish` makes an entry durable and puts it in the store.

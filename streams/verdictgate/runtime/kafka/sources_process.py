@@ -10,46 +10,46 @@ from verdictgate.flow.records import Withdrawn
 from verdictgate.outbound.gate import Gate
 from verdictgate.policy import Policy
 from verdictgate.runtime.errors import GatewayError
-from verdictgate.runtime.kafka import letters
+from verdictgate.runtime.kafka import encoding
 from verdictgate.runtime.kafka.cluster import Cluster
+from verdictgate.runtime.kafka.searches import SearchConsumers
 from verdictgate.runtime.kafka.settings import KafkaSettings, Outlet
-from verdictgate.runtime.kafka.supply import Supply
-from verdictgate.runtime.suppliers import NO_SOURCES, Suppliers
+from verdictgate.runtime.sourcing.own_sources import NO_SOURCES, OwnSources
 
 
 @asynccontextmanager
-async def outpost(
+async def serving_sources(
     policy: Policy, data_dir: Path, settings: KafkaSettings, partitions: int
-) -> AsyncIterator[Suppliers]:
+) -> AsyncIterator[OwnSources]:
     """Answers search requests, and withdraws retired units, while the block runs."""
     async with AsyncExitStack() as stack:
         gate = await stack.enter_async_context(Gate(policy.outbound))
-        suppliers = await stack.enter_async_context(aclosing(Suppliers(data_dir, policy)))
-        await suppliers.prepare(policy, gate)
-        await suppliers.start(policy)
-        if not suppliers.names:
+        own_sources = await stack.enter_async_context(aclosing(OwnSources(data_dir, policy)))
+        await own_sources.prepare(policy, gate)
+        await own_sources.start(policy)
+        if not own_sources.names:
             raise GatewayError(NO_SOURCES)
         cluster = await stack.enter_async_context(Cluster.connected(settings))
         await cluster.create_topics(partitions, policy.retention_hours)
 
         async def withdraw(record: Withdrawn) -> None:
-            await cluster.send([letters.internal(record)])
+            await cluster.send([encoding.internal(record)])
 
-        supply = Supply(cluster, suppliers)
+        searches = SearchConsumers(cluster, own_sources)
         tasks = await stack.enter_async_context(asyncio.TaskGroup())
         for work in (
-            supply.run(),
-            suppliers.tend(await cluster.log_name(), withdraw),
-            _note_citations(cluster, suppliers),
+            searches.run(),
+            own_sources.tend(await cluster.log_name(), withdraw),
+            _note_citations(cluster, own_sources),
         ):
             stack.callback(tasks.create_task(work).cancel)
-        await supply.listening()
-        yield suppliers
+        await searches.listening()
+        yield own_sources
 
 
-async def _note_citations(cluster: Cluster, suppliers: Suppliers) -> None:
+async def _note_citations(cluster: Cluster, own_sources: OwnSources) -> None:
     ends = await cluster.end_offsets(await cluster.partitions(Outlet.VERDICTS))
     async with cluster.reader(ends) as verdicts:
         async for record in verdicts:
             with suppress(BadInputError):
-                suppliers.library.note(Verdict.parse(record.value or b""))
+                own_sources.knowledge.note(Verdict.parse(record.value or b""))

@@ -13,7 +13,7 @@ from verdictgate.runtime.clock import now_ms
 log = logging.getLogger(__name__)
 
 
-class Reach:
+class Outbound:
     def __init__(self, gate: Gate, policy: Policy, folder: Path) -> None:
         self.gate = gate
         self.links = LinkChecker(gate, policy.links, now_ms)
@@ -24,21 +24,21 @@ class Reach:
             log.info("A trust list has changed")
 
 
-class Reaches:
+class OutboundPool:
     """Gates stay open until the gateway stops, since a request may outlive its policy."""
 
     def __init__(self, data_dir: Path) -> None:
         self._folder = data_dir / "trust-lists"
-        self._open: dict[str, Reach] = {}
+        self._open: dict[str, Outbound] = {}
         self._stack = AsyncExitStack()
 
-    async def under(self, policy: Policy) -> Reach:
+    async def under(self, policy: Policy) -> Outbound:
         keys = policy.model_dump_json(include={"outbound", "links", "trust_lists"})
         if keys not in self._open:
             gate = await self._stack.enter_async_context(Gate(policy.outbound))
-            reach = Reach(gate, policy, self._folder)
-            await reach.lists.sync()  # Or the first queries would pass a blocklist by.
-            self._open[keys] = reach
+            outbound = Outbound(gate, policy, self._folder)
+            await outbound.lists.sync()  # Or the first queries would pass a blocklist by.
+            self._open[keys] = outbound
         return self._open[keys]
 
     async def aclose(self) -> None:

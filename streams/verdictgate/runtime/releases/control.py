@@ -9,12 +9,12 @@ from verdictgate.policy import PolicyError
 from verdictgate.policy.confinement import confine
 from verdictgate.policy.loading import parse_policy
 from verdictgate.rollout import PolicyText, Release, RolloutError, review
-from verdictgate.runtime.casebook import Duty
 from verdictgate.runtime.clock import now_ms
 from verdictgate.runtime.errors import UnavailableError
-from verdictgate.runtime.helm import Helm
-from verdictgate.runtime.policy_file import PolicyFile, written
-from verdictgate.runtime.scorer import Scorer
+from verdictgate.runtime.releases.policies import Policies
+from verdictgate.runtime.releases.policy_file import PolicyFile, written
+from verdictgate.runtime.releases.scorer import Scorer
+from verdictgate.runtime.revisions.casebook import Duty
 
 log = logging.getLogger(__name__)
 
@@ -24,19 +24,19 @@ PATIENCE_S = 30
 Step = Callable[[Release], Release]
 
 
-class Pilot:
+class ReleaseControl:
     """`share` makes a release known to all workers; `catch_up` hears what they have shared."""
 
     def __init__(
         self,
-        helm: Helm,
+        policies: Policies,
         file: PolicyFile | None,
         scorer: Scorer,
         share: Callable[[Release], Awaitable[None]],
         catch_up: Callable[[], Awaitable[None]],
     ) -> None:
         self.scorer = scorer
-        self._helm, self._file, self._share, self._catch_up = helm, file, share, catch_up
+        self._policies, self._file, self._share, self._catch_up = policies, file, share, catch_up
         self._unfiled: PolicyText | None = None
         self._file_trouble: str | None = None
         self._changing, self._loading = asyncio.Lock(), asyncio.Lock()
@@ -44,23 +44,23 @@ class Pilot:
     @property
     def troubles(self) -> list[str]:
         """Why this worker does not serve its file, or a policy that the release names."""
-        return list(filter(None, [self._file_trouble, *self._helm.failures.values()]))
+        return list(filter(None, [self._file_trouble, *self._policies.failures.values()]))
 
     async def begin(self, own: PolicyText | None) -> None:
         """What the workers agreed stands, unless `own` is not the file that they last read."""
-        if not self._helm.is_agreed:
-            await self._share(self._helm.release)
+        if not self._policies.is_agreed:
+            await self._share(self._policies.release)
         self._unfiled = own
         await self._file_away()
-        await self._helm.follow()
+        await self._policies.follow()
 
     async def start(self, text: str, name: str, cause: str, *, shadow: bool) -> Release:
         """Raises `PolicyError` and `RolloutError`."""
-        helm = self._helm
-        helm.release.require_idle()
-        policy = await asyncio.to_thread(parse_policy, text, helm.home, name)
-        stable = helm.stable
-        confine(policy, stable.policy, helm.home)
+        policies = self._policies
+        policies.release.require_idle()
+        policy = await asyncio.to_thread(parse_policy, text, policies.home, name)
+        stable = policies.stable
+        confine(policy, stable.policy, policies.home)
         candidate = await asyncio.to_thread(written, text, policy)
 
         def step(held: Release) -> Release:
@@ -70,7 +70,7 @@ class Pilot:
 
         async with self._loading:
             if candidate != stable.text:
-                await helm.load(candidate, policy)
+                await policies.load(candidate, policy)
             return await self.change(step)
 
     async def change(self, step: Step) -> Release:
@@ -78,16 +78,16 @@ class Pilot:
         try:
             async with asyncio.timeout(PATIENCE_S), self._changing:
                 await self._catch_up()
-                held = self._helm.release
+                held = self._policies.release
                 if (changed := step(held)) is held:
                     return held
                 await self._share(changed)
                 await self._catch_up()
         except TimeoutError:
             raise UnavailableError("the broker did not answer; check the status") from None
-        if changed.changes[-1] not in self._helm.release.changes:
+        if changed.changes[-1] not in self._policies.release.changes:
             raise RolloutError("another change was made at the same moment; check the status")
-        return self._helm.release
+        return self._policies.release
 
     async def keep_loaded(self) -> None:
         while True:
@@ -96,7 +96,7 @@ class Pilot:
                     await self._reread(self._file)
                 with suppress(UnavailableError):
                     await self._file_away()
-                await self._helm.follow()
+                await self._policies.follow()
             await asyncio.sleep(TICK_S)
 
     async def keep_reviewing(self, duty: Callable[[], Duty]) -> None:
@@ -104,7 +104,7 @@ class Pilot:
         while True:
             is_behind = self.scorer.advance()
             step = self._reviewed if duty().leads and not is_behind else self._if_unloadable
-            if step(held := self._helm.release) is not held:
+            if step(held := self._policies.release) is not held:
                 with suppress(RolloutError, UnavailableError):
                     await self.change(step)
             await asyncio.sleep(0 if is_behind else TICK_S)
@@ -115,7 +115,7 @@ class Pilot:
         return review(held, self.scorer.tallies(held.candidate), now_ms())
 
     def _if_unloadable(self, held: Release) -> Release:
-        if held.candidate and (why := self._helm.failures.get(held.candidate.policy)):
+        if held.candidate and (why := self._policies.failures.get(held.candidate.policy)):
             return held.abort(now_ms(), f"automatic: a worker cannot load it: {why}")
         return held
 
@@ -124,7 +124,7 @@ class Pilot:
         try:
             await asyncio.to_thread(file.reread)
             text = await asyncio.to_thread(written, file.text, file.policy)
-            await self._helm.load(text, file.policy)
+            await self._policies.load(text, file.policy)
         except PolicyError as error:
             self._refuse(str(error))
         else:
@@ -138,7 +138,7 @@ class Pilot:
             return held.reload(text, now_ms(), "the policy file changed")
 
         try:
-            if step(held := self._helm.release) is not held:
+            if step(held := self._policies.release) is not held:
                 await self.change(step)
         except RolloutError as error:
             self._refuse(f"the policy file waits: {error}")
@@ -147,5 +147,5 @@ class Pilot:
 
     def _refuse(self, why: str) -> None:
         if why != self._file_trouble:
-            log.error("Policy %s keeps serving. %s", self._helm.stable.policy.fingerprint, why)
+            log.error("Policy %s keeps serving. %s", self._policies.stable.policy.fingerprint, why)
         self._file_trouble = why

@@ -15,18 +15,18 @@ from verdictgate.flow.intake import Inlet, read_event
 from verdictgate.flow.join import Join, Refuse, Settle, Tally
 from verdictgate.flow.records import Reservation, Submitted, read_arrival
 from verdictgate.policy import Policy
+from verdictgate.runtime.cases.dossiers import MEMORY_BYTES, OpenDossiers
+from verdictgate.runtime.cases.queue import CaseQueue
 from verdictgate.runtime.clock import now_ms
-from verdictgate.runtime.docket import Docket
 from verdictgate.runtime.gateway import Gateway
-from verdictgate.runtime.kafka import letters
+from verdictgate.runtime.kafka import encoding
 from verdictgate.runtime.kafka.cluster import Batch, Cluster, Offsets, Outgoing, partition_of
+from verdictgate.runtime.kafka.followers import Log
 from verdictgate.runtime.kafka.outbox import Outbox
-from verdictgate.runtime.kafka.projection import Log
 from verdictgate.runtime.kafka.publisher import Publisher
 from verdictgate.runtime.kafka.recovery import recent_input
+from verdictgate.runtime.kafka.searches import SearchConsumers
 from verdictgate.runtime.kafka.settings import Internal, Outlet
-from verdictgate.runtime.kafka.supply import Supply
-from verdictgate.runtime.shelf import MEMORY_BYTES, Shelf
 
 MAX_WAITING = 64
 """Cases waiting for the core. Beyond this they wait in Kafka."""
@@ -34,7 +34,7 @@ MAX_BACKLOG = 256
 """The same, with those that are decided and on their way into the log."""
 
 
-class Tenure:
+class Assignment:
     """Nothing here outlives a rebalance. The next owner rebuilds it from the topics."""
 
     def __init__(
@@ -42,22 +42,22 @@ class Tenure:
         gateway: Gateway,
         cluster: Cluster,
         log: Log,
-        supply: Supply,
+        searches: SearchConsumers,
         partitions: Sequence[TopicPartition],
     ) -> None:
         self._gateway, self._cluster, self.partitions = gateway, cluster, partitions
-        self._supply, self._publisher = supply, Publisher(gateway, cluster, log)
-        self.docket = Docket(gateway.decide, gateway.store, self._publish)
+        self._searches, self._publisher = searches, Publisher(gateway, cluster, log)
+        self.queue = CaseQueue(gateway.decide, gateway.store, self._publish)
         self.handled: Offsets = {}
         self._admissions = {
             part: Admission(gateway.policy, gateway.protector.defences)
             for part in self.of(Internal.ADMISSIONS)
         }
         owned = self.of(Internal.JOINS)
-        self._shelves = {part: Shelf(MEMORY_BYTES // len(owned)) for part in owned}
+        self._dossiers = {part: OpenDossiers(MEMORY_BYTES // len(owned)) for part in owned}
         self.joins = {
-            part: Join(gateway.policy, gateway.store.recall, shelf)
-            for part, shelf in self._shelves.items()
+            part: Join(gateway.policy, gateway.store.recall, dossiers)
+            for part, dossiers in self._dossiers.items()
         }
         self._outbox = Outbox(cluster, gateway.vitals, gateway.spawn)
         self._planning: set[asyncio.Task[Any]] = set()
@@ -69,7 +69,7 @@ class Tenure:
         headers = {name: (value or b"").decode(errors="replace") for name, value in record.headers}
         # The record's own time, so that a backlog is judged as it would have been live.
         at_ms = min(record.timestamp, now_ms()) if (record.timestamp or 0) > 0 else now_ms()
-        yield letters.internal(read_event(inlet, record.value or b"", headers, at_ms))
+        yield encoding.internal(read_event(inlet, record.value or b"", headers, at_ms))
 
     def admit(self, record: ConsumerRecord) -> Iterator[Outgoing]:
         submitted = Submitted.parse(record.value)
@@ -77,7 +77,7 @@ class Tenure:
         if submitted.awaits_address_screen:
             # Its marks need no storing: the next owner reads this record again.
             screened, _ = admission.screen_address(submitted)
-            yield letters.internal(screened)
+            yield encoding.internal(screened)
         elif passage := admission.admit(submitted, now_ms()):
             self._outbox.hold(record, self._pass_on(passage))
         else:
@@ -87,9 +87,9 @@ class Tenure:
         join = self.joins[partition_of(record)]
         for effect in join.apply(read_arrival(record.value or b""), record.offset, now_ms()):
             if isinstance(effect, Settle):
-                self.docket.add(join, effect, record.timestamp)
+                self.queue.add(join, effect, record.timestamp)
             elif isinstance(effect, Refuse):
-                yield self._dead(letters.refused(effect, self._cluster.settings))
+                yield self._dead(encoding.refused(effect, self._cluster.settings))
             else:
                 self._gateway.counters[effect] += 1
 
@@ -99,7 +99,7 @@ class Tenure:
             try:
                 outgoing += stage(self, record)
             except BadInputError as error:
-                outgoing.append(self._dead(letters.unreadable(record, str(error))))
+                outgoing.append(self._dead(encoding.unreadable(record, str(error))))
         if outgoing:
             self._outbox.forward(batch[0], outgoing)
 
@@ -118,7 +118,7 @@ class Tenure:
         if self._outbox.is_full:
             return False
         if Internal.JOINS in topics:
-            return self.docket.waiting < MAX_WAITING and self.docket.backlog < MAX_BACKLOG
+            return self.queue.waiting < MAX_WAITING and self.queue.backlog < MAX_BACKLOG
         if Internal.ADMISSIONS in topics:
             return self.open_joins < self._gateway.policy.max_open_joins
         return True
@@ -150,13 +150,13 @@ class Tenure:
     async def drained(self) -> None:
         for task in self._planning:  # Nothing here will join its probes. The next owner plans anew.
             task.cancel()
-        await self.docket.drained()
+        await self.queue.drained()
         await self._outbox.drained()
 
     def close(self) -> None:
         self._outbox.close()
-        for shelf in self._shelves.values():
-            shelf.close()
+        for dossiers in self._dossiers.values():
+            dossiers.close()
 
     # Sending.
 
@@ -171,7 +171,7 @@ class Tenure:
 
         try:
             if passage.marks:
-                await self._outbox.send([letters.marked(mark) for mark in passage.marks])
+                await self._outbox.send([encoding.marked(mark) for mark in passage.marks])
             await self._gateway.carry(passage, dispatch)
         finally:
             self._planning.discard(task)
@@ -181,23 +181,23 @@ class Tenure:
         requests, admitted, _ = passage
         submitted, send = admitted.submitted, self._outbox.send
         if requests:
-            await self._supply.listening()
-            await send([letters.internal(Reservation.of(submitted.query, now_ms()))])
+            await self._searches.listening()
+            await send([encoding.internal(Reservation.of(submitted.query, now_ms()))])
             await send(
                 [
-                    letters.public(Outlet.SEARCH_REQUESTS, each.query_id, each, submitted.trace)
+                    encoding.public(Outlet.SEARCH_REQUESTS, each.query_id, each, submitted.trace)
                     for each in requests
                 ]
             )
         # A source is timed from here, so that our own delays never make it look slow.
-        await send([letters.internal(admitted.model_copy(update={"asked_ms": now_ms()}))])
+        await send([encoding.internal(admitted.model_copy(update={"asked_ms": now_ms()}))])
 
     async def _publish(self, entry: Decided) -> None:
-        await self._publisher.publish(entry, self.docket.lag_ms() if self.docket.waiting else 0)
+        await self._publisher.publish(entry, self.queue.lag_ms() if self.queue.waiting else 0)
 
     def _dead(self, letter: Outgoing) -> Outgoing:
         self._gateway.counters["dead_letters"] += 1
         return letter
 
 
-Stage = Callable[[Tenure, ConsumerRecord], Iterator[Outgoing]]
+Stage = Callable[[Assignment, ConsumerRecord], Iterator[Outgoing]]

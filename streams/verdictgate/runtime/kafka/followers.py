@@ -13,9 +13,9 @@ from verdictgate.flow.links import Watched
 from verdictgate.flow.records import Withdrawn
 from verdictgate.protection.guards import MARK
 from verdictgate.rollout import Release
-from verdictgate.runtime.clerk import News
 from verdictgate.runtime.gateway import TICK_S, Gateway
-from verdictgate.runtime.kafka import letters
+from verdictgate.runtime.inbox import News
+from verdictgate.runtime.kafka import encoding
 from verdictgate.runtime.kafka.cluster import POLL_MS, Cluster, Offsets, positions
 from verdictgate.runtime.kafka.settings import Internal, Outlet
 from verdictgate.runtime.store import LogRead
@@ -30,7 +30,7 @@ T = TypeVar("T")
 Records = Sequence[ConsumerRecord]
 
 
-class Projection:
+class Follower:
     """Follows all of a topic, outside the group. `take` gets each partition's records in order."""
 
     def __init__(
@@ -66,16 +66,16 @@ class Log:
         self._unread: dict[bytes, tuple[Decided, asyncio.Event]] = {}
         """This worker's own, by their encodings, which then need no parsing."""
 
-    async def projection(self) -> Projection:
+    async def follower(self) -> Follower:
         """It resumes where the store is."""
         stored = self._gateway.store.log_offsets()
         partitions = await self._cluster.partitions(Internal.DECIDED)
         starts = {part: stored.get(part.partition, 0) for part in partitions}
-        return Projection(self._cluster, starts, self._take)
+        return Follower(self._cluster, starts, self._take)
 
     async def append(self, entry: Decided) -> None:
         """Returns once the entry has come back, and is in the store."""
-        letter, is_stored = letters.internal(entry), asyncio.Event()
+        letter, is_stored = encoding.internal(entry), asyncio.Event()
         assert letter.value
         self._unread[letter.value] = entry, is_stored
         try:
@@ -87,7 +87,7 @@ class Log:
     async def _take(self, records: Records) -> None:
         entries = dict(_readable(records, self._read))
         offsets = {record.partition: record.offset + 1 for record in records}
-        await self._gateway.clerk.absorb([*entries.values()], LogRead([*entries], offsets))
+        await self._gateway.inbox.absorb([*entries.values()], LogRead([*entries], offsets))
         for encoded in entries.keys() & self._unread.keys():
             self._unread[encoded][1].set()
 
@@ -96,7 +96,7 @@ class Log:
         return encoded, own[0] if own else Decided.parse(encoded)
 
 
-async def of_probes(cluster: Cluster, gateway: Gateway) -> Projection:
+async def of_probes(cluster: Cluster, gateway: Gateway) -> Follower:
     """From now on: a probe matters only to a plan that is under way."""
 
     async def take(records: Records) -> None:
@@ -104,19 +104,19 @@ async def of_probes(cluster: Cluster, gateway: Gateway) -> Projection:
             await gateway.planner.hear(entry)
 
     ends = await cluster.end_offsets(await cluster.partitions(Internal.PROBES))
-    return Projection(cluster, ends, take)
+    return Follower(cluster, ends, take)
 
 
-async def of_marks(cluster: Cluster, gateway: Gateway) -> Projection:
+async def of_marks(cluster: Cluster, gateway: Gateway) -> Follower:
     """Into the guards' memory, so that a session's next owner knows what it asked for."""
 
     async def take(records: Records) -> None:
         gateway.protector.remember(_readable(records, MARK.validate_json))
 
-    return Projection(cluster, dict.fromkeys(await cluster.partitions(Internal.MARKS), 0), take)
+    return Follower(cluster, dict.fromkeys(await cluster.partitions(Internal.MARKS), 0), take)
 
 
-async def of_news(cluster: Cluster, gateway: Gateway) -> Projection:
+async def of_news(cluster: Cluster, gateway: Gateway) -> Follower:
     """The release, withdrawals and links from their beginning; shadows from now on."""
     kinds: dict[bytes, type[News]] = {
         b"release": Release,
@@ -132,10 +132,10 @@ async def of_news(cluster: Cluster, gateway: Gateway) -> Projection:
             if kind and record.value:  # With no value, it only clears its key.
                 read: Callable[[bytes], News] = kind.parse
                 for news in _readable([record], read):
-                    await gateway.clerk.hear(news)
+                    await gateway.inbox.hear(news)
 
     starts = dict.fromkeys(await cluster.partitions(Internal.CONTROL, Internal.LINKS), 0)
-    return Projection(cluster, starts | await cluster.end_offsets(shadows), take)
+    return Follower(cluster, starts | await cluster.end_offsets(shadows), take)
 
 
 def _readable(records: Records, parse: Callable[[bytes], T]) -> Iterator[T]:

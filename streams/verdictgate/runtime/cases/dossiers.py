@@ -10,7 +10,7 @@ MEMORY_BYTES = 32 * 1024 * 1024
 OVERHEAD_BYTES = 4096
 
 
-class Shelf(MutableMapping[QueryKey, Dossier]):
+class OpenDossiers(MutableMapping[QueryKey, Dossier]):
     """Holds `memory_bytes` of dossiers in memory, and any more in a temporary file."""
 
     def __init__(self, memory_bytes: int = MEMORY_BYTES) -> None:

@@ -28,7 +28,7 @@ T = TypeVar("T")
 Withdraw = Callable[[Withdrawn], Awaitable[None]]
 
 
-class Library:
+class KnowledgeSource:
     """Opens the base on first use, since the first ingest may come after the start.
 
     Its coroutines raise `SourceError`.

@@ -18,7 +18,7 @@ from verdictgate.events import BadInputError, SearchRequest
 from verdictgate.events.query import MAX_DEADLINE_MS
 from verdictgate.flow.intake import HITS_INLETS
 from verdictgate.runtime.clock import now_ms
-from verdictgate.runtime.kafka import letters
+from verdictgate.runtime.kafka import encoding
 from verdictgate.runtime.kafka.cluster import (
     POLL_MS,
     Cluster,
@@ -28,7 +28,7 @@ from verdictgate.runtime.kafka.cluster import (
     patiently,
 )
 from verdictgate.runtime.kafka.settings import Outlet
-from verdictgate.runtime.suppliers import Suppliers
+from verdictgate.runtime.sourcing.own_sources import OwnSources
 
 log = logging.getLogger(__name__)
 
@@ -39,37 +39,38 @@ HANDOVER_S = 3
 JOINING_S = 20
 
 
-class Supply:
-    def __init__(self, cluster: Cluster, suppliers: Suppliers) -> None:
-        self._cluster, self._suppliers = cluster, suppliers
-        self._desks: dict[str, _Desk] = {}
+class SearchConsumers:
+    def __init__(self, cluster: Cluster, own_sources: OwnSources) -> None:
+        self._cluster, self._own_sources = cluster, own_sources
+        self._consumers: dict[str, _SourceConsumer] = {}
 
     async def run(self) -> None:
         """The sources change with a reload, and with the first ingest."""
         async with asyncio.TaskGroup() as tasks:
             while True:
-                names = self._suppliers.names
-                for name in names - self._desks.keys():
-                    self._desks[name] = _Desk(name, self._cluster, self._suppliers)
-                    tasks.create_task(self._desks[name].run())
-                for name in self._desks.keys() - names:
-                    self._desks.pop(name).is_open = False
+                names = self._own_sources.names
+                for name in names - self._consumers.keys():
+                    self._consumers[name] = _SourceConsumer(name, self._cluster, self._own_sources)
+                    tasks.create_task(self._consumers[name].run())
+                for name in self._consumers.keys() - names:
+                    self._consumers.pop(name).is_open = False
                 await asyncio.sleep(IDLE_S)
 
     async def listening(self) -> None:
         """Returns once each source has joined its group, or has had the time to."""
         while not all(
-            name in self._desks and self._desks[name].has_begun for name in self._suppliers.names
+            name in self._consumers and self._consumers[name].has_begun
+            for name in self._own_sources.names
         ):
             await asyncio.sleep(TICK_S)
 
 
-class _Desk(ConsumerRebalanceListener):  # type: ignore[misc]
+class _SourceConsumer(ConsumerRebalanceListener):  # type: ignore[misc]
     """One source's consumer. A request is committed once the broker has its reply."""
 
-    def __init__(self, source: str, cluster: Cluster, suppliers: Suppliers) -> None:
+    def __init__(self, source: str, cluster: Cluster, own_sources: OwnSources) -> None:
         self.is_open = True
-        self._source, self._cluster, self._suppliers = source, cluster, suppliers
+        self._source, self._cluster, self._own_sources = source, cluster, own_sources
         self._joining_until_ms = now_ms() + 1000 * JOINING_S
         self._searches = defaultdict[TopicPartition, dict[int, asyncio.Task[None]]](dict)
         self._read: Offsets = {}
@@ -114,7 +115,7 @@ class _Desk(ConsumerRebalanceListener):  # type: ignore[misc]
 
     @property
     def _window(self) -> timedelta:
-        return timedelta(seconds=self._suppliers.policy.revision_window_s)
+        return timedelta(seconds=self._own_sources.policy.revision_window_s)
 
     def _under_way(self) -> list[asyncio.Task[None]]:
         return [task for held in self._searches.values() for task in held.values()]
@@ -140,9 +141,9 @@ class _Desk(ConsumerRebalanceListener):  # type: ignore[misc]
         return None
 
     async def _answer(self, request: SearchRequest, record: ConsumerRecord) -> None:
-        async for reply in self._suppliers.replies(request):
+        async for reply in self._own_sources.replies(request):
             inlet = HITS_INLETS[reply.channel]
-            await self._cluster.send([letters.public(inlet, request.query_id, reply.hits, {})])
+            await self._cluster.send([encoding.public(inlet, request.query_id, reply.hits, {})])
         del self._searches[partition_of(record)][record.offset]
 
     async def _commit(self) -> None:

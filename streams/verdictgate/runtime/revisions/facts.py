@@ -13,8 +13,8 @@ from verdictgate.flow.links import Watched, bearing_on
 from verdictgate.flow.records import QueryKey, Withdrawn
 from verdictgate.flow.reliance import Facts, covers, handles_of, urls_of
 from verdictgate.flow.turns import conversation_of, is_turn
-from verdictgate.runtime.casebook import Casebook
-from verdictgate.runtime.helm import Helm
+from verdictgate.runtime.releases.policies import Policies
+from verdictgate.runtime.revisions.casebook import Casebook
 from verdictgate.runtime.store import Store
 
 LAST_TURN = """
@@ -23,9 +23,9 @@ ORDER BY asked_ms DESC, position DESC LIMIT 1
 """
 
 
-class Registry:
-    def __init__(self, book: Casebook, store: Store, helm: Helm) -> None:
-        self._book, self._store, self._helm = book, store, helm
+class FactIndex:
+    def __init__(self, book: Casebook, store: Store, policies: Policies) -> None:
+        self._book, self._store, self._policies = book, store, policies
 
     def note(self, entry: Decided) -> None:
         query = entry.dossier.query
@@ -47,14 +47,14 @@ class Registry:
         withdrawals = (*told.withdrawals, *(record.withdrawal for record in self.withdrawn(about)))
         return Facts(
             links=tuple(self._links(about, told)),
-            links_distrusted=self._helm.release.emergency,
+            links_distrusted=self._policies.release.emergency,
             withdrawals=tuple(dict.fromkeys(withdrawals)),
             earlier=earlier.verdict if earlier else told.earlier,
         )
 
     def withdrawn(self, dossier: Dossier) -> list[Withdrawn]:
         """The withdrawals that cover any of the hits."""
-        tenant, masker = dossier.query.tenant, self._helm.stable.masker
+        tenant, masker = dossier.query.tenant, self._policies.stable.masker
         if not self._book.value("SELECT 1 FROM withdrawals WHERE tenant = ? LIMIT 1", tenant):
             return []
         ask = "SELECT record FROM withdrawals WHERE tenant = ? AND handle = ?"

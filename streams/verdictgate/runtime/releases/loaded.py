@@ -9,16 +9,16 @@ from verdictgate.protection.cache import Caches, Entries
 from verdictgate.protection.defences import Defences
 from verdictgate.protection.health import ModelHealth
 from verdictgate.rollout import PolicyText
-from verdictgate.runtime.reach import Reach, Reaches
-from verdictgate.runtime.suppliers import Suppliers
+from verdictgate.runtime.releases.outbound import Outbound, OutboundPool
+from verdictgate.runtime.sourcing.own_sources import OwnSources
 from verdictgate.sources.splitter import Splitter
 from verdictgate.text.language import Language
 
 
-class Chamber:
+class LoadedPolicy:
     """Raises `PolicyError` if a file that the policy names cannot be read."""
 
-    reach: Reach
+    outbound: Outbound
     generator: Generator | None
     splitter: Splitter
 
@@ -32,9 +32,9 @@ class Chamber:
             "zh": ModelHealth("multilingual", self.policy),
         }
 
-    async def open(self, reaches: Reaches, suppliers: Suppliers) -> None:
-        self.reach, keys = await reaches.under(self.policy), self.policy.generator
-        self.generator = Generator(self.reach.gate, keys) if keys.model else None
-        self.splitter = Splitter(self.reach.gate, self.policy)
-        await suppliers.prepare(self.policy, self.reach.gate)
+    async def open(self, outbound_pool: OutboundPool, own_sources: OwnSources) -> None:
+        self.outbound, keys = await outbound_pool.under(self.policy), self.policy.generator
+        self.generator = Generator(self.outbound.gate, keys) if keys.model else None
+        self.splitter = Splitter(self.outbound.gate, self.policy)
+        await own_sources.prepare(self.policy, self.outbound.gate)
         await asyncio.to_thread(self.decider.warm_up)

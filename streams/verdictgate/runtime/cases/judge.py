@@ -22,10 +22,10 @@ from verdictgate.masking.logs import concerning
 from verdictgate.planning.composing import consider
 from verdictgate.protection.codes import Cut
 from verdictgate.protection.health import ModelHealth
-from verdictgate.runtime.chamber import Chamber
 from verdictgate.runtime.clock import now_ms
-from verdictgate.runtime.helm import Helm
 from verdictgate.runtime.protector import Protector
+from verdictgate.runtime.releases.loaded import LoadedPolicy
+from verdictgate.runtime.releases.policies import Policies
 from verdictgate.runtime.vitals import Vitals
 from verdictgate.text.language import Language, has_han, language_of
 
@@ -45,9 +45,9 @@ class Judge:
     """
 
     def __init__(
-        self, helm: Helm, protector: Protector, vitals: Vitals, counters: Counter[str]
+        self, policies: Policies, protector: Protector, vitals: Vitals, counters: Counter[str]
     ) -> None:
-        self._helm = helm
+        self._policies = policies
         self._protector = protector
         self._vitals = vitals
         self._counters = counters
@@ -57,7 +57,7 @@ class Judge:
     @property
     def models(self) -> dict[Language, ModelHealth]:
         """The breakers of the stable policy's models."""
-        return self._helm.stable.models
+        return self._policies.stable.models
 
     async def decide(
         self,
@@ -71,29 +71,29 @@ class Judge:
 
         `earlier` is what a follow-up asks about.
         """
-        arm, chamber = self._helm.seat(
+        arm, loaded = self._policies.choose(
             dossier.query, dossier.asked_ms, previous.verdict.arm if previous else None
         )
         case = dossier.case()
-        listings = chamber.reach.lists.listings(earlier.case() if earlier else case)
+        listings = loaded.outbound.lists.listings(earlier.case() if earlier else case)
         case = _told(case, **facts._asdict(), listings=listings)
         if previous:
-            judgement = await self._again(case, previous, chamber, aside)
+            judgement = await self._again(case, previous, loaded, aside)
         elif dossier.is_probe:
-            judgement = await self._run(case, chamber, aside)
-        elif case.query.draft or chamber.generator or is_follow_up(case.query):
-            judgement = await self._drafted(await self._run(case, chamber, aside), chamber, aside)
+            judgement = await self._run(case, loaded, aside)
+        elif case.query.draft or loaded.generator or is_follow_up(case.query):
+            judgement = await self._drafted(await self._run(case, loaded, aside), loaded, aside)
         else:
-            judgement = await self._through_the_cache(case, dossier, chamber, aside)
+            judgement = await self._through_the_cache(case, dossier, loaded, aside)
         verdict = judgement.verdict.model_copy(update={"arm": arm})
-        return judgement._replace(verdict=verdict, shown=shown_by(verdict, case, chamber.masker))
+        return judgement._replace(verdict=verdict, shown=shown_by(verdict, case, loaded.masker))
 
-    async def in_shadow(self, case: Case, chamber: Chamber) -> Verdict:
-        run = self._spare_thread.submit(self._judge, case, chamber)
+    async def in_shadow(self, case: Case, loaded: LoadedPolicy) -> Verdict:
+        run = self._spare_thread.submit(self._judge, case, loaded)
         return (await asyncio.wrap_future(run)).verdict.model_copy(update={"arm": "shadow"})
 
     async def verify(self, asked: SourcedClaim) -> CheckedClaim:
-        check = self._helm.stable.decider.verifier.check
+        check = self._policies.stable.decider.verifier.check
         run = self._spare_thread.submit(check, asked.claim, asked.source)
         return (await asyncio.wrap_future(run)).as_event(asked.id)
 
@@ -102,93 +102,93 @@ class Judge:
             thread.shutdown(wait=False, cancel_futures=True)
 
     async def _through_the_cache(
-        self, case: Case, dossier: Dossier, chamber: Chamber, aside: Aside
+        self, case: Case, dossier: Dossier, loaded: LoadedPolicy, aside: Aside
     ) -> Judgement:
         assert dossier.admitted
-        cached = await chamber.caches.verdict(case, now_ms())
+        cached = await loaded.caches.verdict(case, now_ms())
         # A query that states its time gets the verdict for that very time, as `decide` gives it.
         if cached and dossier.query.time in (None, cached.about):
             self._counters["cached_verdicts"] += 1
             query = case.query.model_copy(update={"time": cached.about})
             return Judgement(case.model_copy(update={"query": query}), cached.verdict)
-        judgement = await self._run(case, chamber, aside)
-        await chamber.caches.keep_verdict(judgement.case, judgement.verdict, dossier.admitted.at_ms)
+        judgement = await self._run(case, loaded, aside)
+        await loaded.caches.keep_verdict(judgement.case, judgement.verdict, dossier.admitted.at_ms)
         return judgement
 
     async def _again(
-        self, case: Case, previous: Decided, chamber: Chamber, aside: Aside
+        self, case: Case, previous: Decided, loaded: LoadedPolicy, aside: Aside
     ) -> Judgement:
         told, standing = previous.observed or Observed(), previous.verdict
         case = _told(case, answered=told.answered or bool(standing.answer), attempts=told.attempts)
         if previous.needs_time or told.unhurried:
             case = _told(case, **_unhurried(case.observed))
-        judgement = await self._run(case, chamber, aside)
+        judgement = await self._run(case, loaded, aside)
         # The draft is kept while it holds, so that no revision merely rewords the answer.
         was, is_now = (Drafting.GENERATED in v.reasons for v in (standing, judgement.verdict))
         if was and not is_now and not isinstance(judgement.need, NeedTime):
-            judgement = await self._run(_told(case, attempts=()), chamber, aside, judgement)
-        judgement = await self._drafted(judgement, chamber, aside)
+            judgement = await self._run(_told(case, attempts=()), loaded, aside, judgement)
+        judgement = await self._drafted(judgement, loaded, aside)
         if judgement.has_failed:
-            states = SourceStates(case, chamber.masker)
+            states = SourceStates(case, loaded.masker)
             if losses := list(filter(None, map(states.loss_of_citation, standing.citations))):
                 retraction = amended(judgement.verdict, losses, status="retracted")
                 return judgement._replace(verdict=retraction)
         return judgement
 
-    async def _drafted(self, judgement: Judgement, chamber: Chamber, aside: Aside) -> Judgement:
+    async def _drafted(self, judgement: Judgement, loaded: LoadedPolicy, aside: Aside) -> Judgement:
         """The core stops asking after two attempts."""
-        while isinstance(judgement.need, NeedDraft) and chamber.generator:
+        while isinstance(judgement.need, NeedDraft) and loaded.generator:
             query = judgement.case.query
             with aside() as has_room, concerning(query.tenant, query.id):
                 if not has_room:
                     break
-                attempt = await chamber.generator.attempt(judgement.need)
+                attempt = await loaded.generator.attempt(judgement.need)
             case = _told(judgement.case, attempts=(*judgement.case.observed.attempts, attempt))
-            judgement = await self._run(case, chamber, aside, judgement)
+            judgement = await self._run(case, loaded, aside, judgement)
         return judgement
 
     async def _run(
-        self, case: Case, chamber: Chamber, aside: Aside, before: Judgement | None = None
+        self, case: Case, loaded: LoadedPolicy, aside: Aside, before: Judgement | None = None
     ) -> Judgement:
         case = _under(case, self._protector.defences.under_load(case.query, case.observed))
-        work = self._timed, case, chamber, before.timings if before else Timings()
+        work = self._timed, case, loaded, before.timings if before else Timings()
         if not case.observed.unhurried:
             return await asyncio.wrap_future(self._thread.submit(*work))
         with aside():
             return await asyncio.wrap_future(self._spare_thread.submit(*work))
 
-    def _timed(self, case: Case, chamber: Chamber, so_far: Timings) -> Judgement:
+    def _timed(self, case: Case, loaded: LoadedPolicy, so_far: Timings) -> Judgement:
         began, began_cpu = time.perf_counter(), time.thread_time()
-        judgement = self._judge(case, chamber)
+        judgement = self._judge(case, loaded)
         timings = Timings(
             deciding_ms=so_far.deciding_ms + 1000 * (time.perf_counter() - began),
             deciding_cpu_ms=so_far.deciding_cpu_ms + 1000 * (time.thread_time() - began_cpu),
         )
         return judgement._replace(timings=timings)
 
-    def _judge(self, case: Case, chamber: Chamber) -> Judgement:
-        model = chamber.models[_model_language(case)]
+    def _judge(self, case: Case, loaded: LoadedPolicy) -> Judgement:
+        model = loaded.models[_model_language(case)]
         case = _under(case, model.screen(case.observed, now_ms()))
         is_neural, started_ms = case.observed.level < Level.NO_NEURAL, now_ms()
         # Drafts and sub-queries take more time, which must not cut other cases off from the model.
         is_long = bool(case.query.draft or case.observed.attempts or case.query.sub_queries)
-        if decision := self._attempt(case, chamber):
+        if decision := self._attempt(case, loaded):
             if is_neural:
                 model.ran(started_ms, started_ms if is_long else now_ms(), failed=False)
             return Judgement(case, decision.verdict, need=decision.need)
         cheap = _under(case, model.left_out(case.observed, Cut.MODEL_FAILED))
-        if is_neural and (decision := self._attempt(cheap, chamber)):
+        if is_neural and (decision := self._attempt(cheap, loaded)):
             # Only now is the model to blame. A case that fails without it must open no breaker.
             if not is_long:
                 model.ran(started_ms, now_ms(), failed=True)
             return Judgement(cheap, decision.verdict, need=decision.need)
-        versions = chamber.policy.fingerprint, chamber.decider.fingerprint
+        versions = loaded.policy.fingerprint, loaded.decider.fingerprint
         return Judgement(case, undecided(case, *versions))
 
-    def _attempt(self, case: Case, chamber: Chamber) -> Decision | None:
+    def _attempt(self, case: Case, loaded: LoadedPolicy) -> Decision | None:
         try:
             with self._vitals.watch("deciding"):
-                decision = consider(chamber.decider, case)
+                decision = consider(loaded.decider, case)
             if len(decision.verdict.model_dump_json().encode()) > MAX_VERDICT_BYTES:
                 raise TooLargeError("verdict", MAX_VERDICT_BYTES)
         except Exception:

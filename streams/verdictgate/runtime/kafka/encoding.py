@@ -14,8 +14,8 @@ from verdictgate.flow.links import Watched
 from verdictgate.flow.records import Admitted, Arrival, Submitted, Trace, Withdrawn, moment
 from verdictgate.protection.guards import MARK, Mark
 from verdictgate.rollout import Release
-from verdictgate.runtime.clerk import News
 from verdictgate.runtime.clock import now_ms
+from verdictgate.runtime.inbox import News
 from verdictgate.runtime.kafka.cluster import Outgoing
 from verdictgate.runtime.kafka.settings import Internal, KafkaSettings, Outlet
 

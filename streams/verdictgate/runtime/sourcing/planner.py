@@ -25,10 +25,10 @@ from verdictgate.planning.routing import route
 from verdictgate.policy.protection import in_ms
 from verdictgate.protection.codes import is_guarded
 from verdictgate.runtime.audience import Audience
-from verdictgate.runtime.chamber import Chamber
 from verdictgate.runtime.clock import now_ms
 from verdictgate.runtime.protector import Protector
-from verdictgate.runtime.suppliers import Suppliers
+from verdictgate.runtime.releases.loaded import LoadedPolicy
+from verdictgate.runtime.sourcing.own_sources import OwnSources
 
 log = logging.getLogger(__name__)
 
@@ -45,14 +45,18 @@ class Planner:
     COUNTERS = "prewarm_fetched", "prewarm_used"
 
     def __init__(
-        self, stable: Chamber, protector: Protector, suppliers: Suppliers, counters: Counter[str]
+        self,
+        stable: LoadedPolicy,
+        protector: Protector,
+        own_sources: OwnSources,
+        counters: Counter[str],
     ) -> None:
-        self._protector, self._suppliers, self._counters = protector, suppliers, counters
+        self._protector, self._own_sources, self._counters = protector, own_sources, counters
         self._stable, self._prewarmer = stable, Prewarmer(stable.policy.planning.prewarm)
         self._audience = Audience()
         self._under_way = 0
 
-    def adopt(self, stable: Chamber) -> None:
+    def adopt(self, stable: LoadedPolicy) -> None:
         if stable.policy.planning.prewarm != self._stable.policy.planning.prewarm:
             self._prewarmer = Prewarmer(stable.policy.planning.prewarm)
         self._stable = stable
@@ -80,7 +84,7 @@ class Planner:
     def _may_probe(self, admitted: Admitted) -> bool:
         """A caller that pushes its own hits would never answer under a probe's id."""
         policy = self._stable.policy
-        listening = {*self._suppliers.names, *policy.connectors.channels, *policy.cache.sources}
+        listening = {*self._own_sources.names, *policy.connectors.channels, *policy.cache.sources}
         is_heard = admitted.submitted.is_whole or listening.issuperset(admitted.asked)
         return bool(admitted.asked) and is_heard and self._under_way < MAX_PLANS
 
@@ -169,5 +173,5 @@ class Planner:
 
     async def _send(self, passage: Passage, dispatch: Dispatch) -> None:
         passage = await self._protector.answer_from_cache(passage)
-        await self._suppliers.warm_up_for(passage.requests)
+        await self._own_sources.warm_up_for(passage.requests)
         await dispatch(passage)

@@ -13,10 +13,10 @@ from verdictgate.flow.decided import Decided
 from verdictgate.flow.links import Observation, Watch, Watched, observe
 from verdictgate.flow.reliance import LOST
 from verdictgate.outbound.destinations import host_of, web_url
-from verdictgate.runtime.casebook import Casebook, Duty, lot_of
 from verdictgate.runtime.clock import now_ms
-from verdictgate.runtime.helm import Helm
-from verdictgate.runtime.registry import Registry
+from verdictgate.runtime.releases.policies import Policies
+from verdictgate.runtime.revisions.casebook import Casebook, Duty, lot_of
+from verdictgate.runtime.revisions.facts import FactIndex
 
 log = logging.getLogger(__name__)
 
@@ -26,14 +26,14 @@ HOSTS_AT_ONCE = 32
 Share = Callable[[Watched], Awaitable[None]]
 
 
-class Watcher:
-    def __init__(self, book: Casebook, registry: Registry, helm: Helm) -> None:
-        self._book, self._registry, self._helm = book, registry, helm
+class LinkWatcher:
+    def __init__(self, book: Casebook, index: FactIndex, policies: Policies) -> None:
+        self._book, self._index, self._policies = book, index, policies
         self._busy_hosts: set[str] = set()
 
     def note(self, entry: Decided) -> None:
         """Watch what a verdict cites, and the lost pages that it would have used."""
-        gate = self._helm.stable.reach.gate
+        gate = self._policies.stable.outbound.gate
         if not entry.is_news or not (gate.keys.allow or gate.keys.internal):
             return
         case = entry.case
@@ -51,7 +51,7 @@ class Watcher:
         before = Watched.parse(held).watch if held else None
         watch = before.merge(heard.watch) if before else heard.watch
         record = heard.model_copy(update={"watch": watch}).model_dump_json()
-        host, due_ms = host_of(web_url(heard.url)), watch.due_ms(self._helm.stable.policy.links)
+        host, due_ms = host_of(web_url(heard.url)), watch.due_ms(self._policies.stable.policy.links)
         row = *place, host, lot_of(host), due_ms, watch.at_ms, record
         self._book.run("REPLACE INTO watches VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", *row)
         return before
@@ -71,7 +71,7 @@ class Watcher:
                 await asyncio.sleep(TICK_S if self._busy_hosts else IDLE_S)
 
     async def _check(self, host: str, tenant: str, url: str, share: Share) -> None:
-        watches = [each for each in self._registry.watches(tenant, url) if each.url == url]
+        watches = [each for each in self._index.watches(tenant, url) if each.url == url]
         seen = await self._look(url, [each.quote for each in watches])
         for each in watches:
             if (watch := observe(each.watch, seen[each.quote])) != each.watch:
@@ -80,7 +80,7 @@ class Watcher:
 
     async def _look(self, url: str, quotes: list[str]) -> dict[str, Observation]:
         try:
-            return await self._helm.stable.reach.links.check(url, quotes)
+            return await self._policies.stable.outbound.links.check(url, quotes)
         except Exception:  # No page may stop the gateway.
             log.exception("Could not check a page")
             failed = Observation(at_ms=now_ms(), finding="unknown", cause="error")

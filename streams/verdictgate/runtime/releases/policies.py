@@ -11,15 +11,15 @@ from verdictgate.policy import Policy, PolicyError
 from verdictgate.policy.loading import parse_policy
 from verdictgate.protection.cache import Entries
 from verdictgate.rollout import PolicyText, Release, arm_for
-from verdictgate.runtime.chamber import Chamber
-from verdictgate.runtime.policy_file import PolicyFile, written
-from verdictgate.runtime.reach import Reaches
-from verdictgate.runtime.suppliers import Suppliers
+from verdictgate.runtime.releases.loaded import LoadedPolicy
+from verdictgate.runtime.releases.outbound import OutboundPool
+from verdictgate.runtime.releases.policy_file import PolicyFile, written
+from verdictgate.runtime.sourcing.own_sources import OwnSources
 
 log = logging.getLogger(__name__)
 
 
-class Helm:
+class Policies:
     """A release counts as soon as it is heard. Until its policy has loaded, the old one serves."""
 
     def __init__(
@@ -28,32 +28,32 @@ class Helm:
         file: PolicyFile | None,
         data_dir: Path,
         entries: Entries,
-        suppliers: Suppliers,
+        own_sources: OwnSources,
     ) -> None:
         policy = decider.policy
         text = written(file.text if file else policy.model_dump_json(exclude_defaults=True), policy)
         self.release = Release(stable=text, filed=text)
-        self.stable = Chamber(text, decider, entries)
+        self.stable = LoadedPolicy(text, decider, entries)
         self.is_agreed = False
         """Whether `release` has been heard, and is not just this worker's own to begin with."""
         self.failures: dict[PolicyText, str] = {}
         """Why a policy that the release names cannot be loaded here."""
-        self.on_new_stable: Callable[[Chamber], None] = lambda _: None
+        self.on_new_stable: Callable[[LoadedPolicy], None] = lambda _: None
         self.home = file.folder if file else data_dir.absolute()
-        self.reaches = Reaches(data_dir)
-        self._entries, self._suppliers, self._core = entries, suppliers, type(decider)
+        self.outbound_pool = OutboundPool(data_dir)
+        self._entries, self._own_sources, self._core = entries, own_sources, type(decider)
         self._loaded = {text: self.stable}
 
     @property
-    def candidate(self) -> Chamber | None:
+    def candidate(self) -> LoadedPolicy | None:
         held = self.release.candidate
         return self._loaded.get(held.policy) if held else None
 
-    def seat(self, query: Query, asked_ms: int, arm: Arm | None) -> tuple[Arm, Chamber]:
+    def choose(self, query: Query, asked_ms: int, arm: Arm | None) -> tuple[Arm, LoadedPolicy]:
         """Who decides a query. A revision stays in its `arm` for as long as that rollout lasts."""
         drawn = arm_for(query, asked_ms, self.release, self.stable.policy)
-        if drawn == "candidate" and arm != "stable" and (chamber := self.candidate):
-            return drawn, chamber
+        if drawn == "candidate" and arm != "stable" and (loaded := self.candidate):
+            return drawn, loaded
         return "stable", self.stable
 
     def hear(self, heard: Release) -> None:
@@ -80,15 +80,15 @@ class Helm:
     async def load(self, text: PolicyText, policy: Policy) -> None:
         """Raises `PolicyError`."""
         try:
-            chamber = await asyncio.to_thread(
-                lambda: Chamber(text, self._core(policy), self._entries)
+            loaded = await asyncio.to_thread(
+                lambda: LoadedPolicy(text, self._core(policy), self._entries)
             )
-            await chamber.open(self.reaches, self._suppliers)
+            await loaded.open(self.outbound_pool, self._own_sources)
         except PolicyError:
             raise
         except Exception as error:
             raise PolicyError(f"cannot load the models: {error}") from error
-        self._loaded[text] = chamber
+        self._loaded[text] = loaded
         self.failures.pop(text, None)
         self._align()
 

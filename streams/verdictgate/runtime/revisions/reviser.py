@@ -19,10 +19,10 @@ from verdictgate.flow.reliance import (
     successors,
     urgency_of,
 )
-from verdictgate.runtime.casebook import Casebook, Duty
 from verdictgate.runtime.clock import now_ms
-from verdictgate.runtime.helm import Helm
-from verdictgate.runtime.registry import Registry
+from verdictgate.runtime.releases.policies import Policies
+from verdictgate.runtime.revisions.casebook import Casebook, Duty
+from verdictgate.runtime.revisions.facts import FactIndex
 from verdictgate.runtime.store import Store
 
 TICK_S, IDLE_S = 0.05, 0.25
@@ -43,8 +43,8 @@ WHERE handle = ? AND {{tenants}} {SOONER}
 
 
 class Reviser:
-    def __init__(self, book: Casebook, store: Store, registry: Registry, helm: Helm) -> None:
-        self._book, self._store, self._registry, self._helm = book, store, registry, helm
+    def __init__(self, book: Casebook, store: Store, index: FactIndex, policies: Policies) -> None:
+        self._book, self._store, self._index, self._policies = book, store, index, policies
         self._sent: TTLCache[QueryKey, int] = TTLCache(AT_ONCE, RESEND_S)
 
     def note(self, entry: Decided) -> None:
@@ -96,8 +96,8 @@ class Reviser:
             self.stir(entry.key.tenant, [query_handle(entry.key.query_id)], Urgency.LOSS)
 
     def _revisit(self, entry: Decided) -> Revisit:
-        withdrawn = self._registry.withdrawn(entry.dossier)
-        heirs = successors(entry.dossier.case(), withdrawn, self._helm.stable.masker)
+        withdrawn = self._index.withdrawn(entry.dossier)
+        heirs = successors(entry.dossier.case(), withdrawn, self._policies.stable.masker)
         return Revisit(key=entry.key, replies=tuple(heirs), at_ms=now_ms())
 
     def _if_stale(self, key: QueryKey) -> Decided | None:
@@ -109,4 +109,4 @@ class Reviser:
         return None
 
     def _urgency(self, entry: Decided) -> Urgency | None:
-        return urgency_of(entry, self._registry.facts(entry.dossier, entry))
+        return urgency_of(entry, self._index.facts(entry.dossier, entry))

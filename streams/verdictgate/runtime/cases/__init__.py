@@ -1,0 +1,1 @@
+"""Cases in a worker: while they wait for hits, while they queue, and while they are decided."""

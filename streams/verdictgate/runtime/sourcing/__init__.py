@@ -1,0 +1,1 @@
+"""The sources that the gateway runs itself, and the plans by which it asks any source."""
