@@ -108,7 +108,9 @@ async def _joining(bench: Bench, cases: Sequence[Json]) -> Cost:
         await traffic.cluster.send(map(query_of, cases))
         await server.reaches("open_joins", len(cases))
         await traffic.cluster.send(record for case in cases for record in hits_of(case))
-        run = meter.run(await traffic.verdicts(cases))
+        verdicts = await traffic.verdicts(cases)
+        await server.at_rest()  # Or a short run would end before the dashboard's index had begun.
+        run = meter.run(verdicts)
         return Cost(1000 * run.cpu_s, server.resident_mb - before_mb)
 
 
