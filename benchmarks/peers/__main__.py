@@ -14,7 +14,7 @@ from importlib.metadata import version
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks.peers import answers, doors, growth, kafka
+from benchmarks.peers import answers, dashboard, doors, growth, kafka
 from benchmarks.peers.bench import ROOT, Bench
 from benchmarks.peers.page import merged
 from benchmarks.peers.processes import output_of
@@ -25,7 +25,7 @@ ROWS = {
     for row in (
         *(answers.accuracy, answers.english, answers.chinese, answers.tuned, answers.cheapest),
         *(doors.doors, doors.start, doors.verify, doors.mask, doors.replay),
-        *(doors.train, doors.ingest),
+        *(doors.train, doors.ingest, dashboard.dashboard),
         *(kafka.publish, kafka.workers, kafka.latency, kafka.shell),
         *(growth.memory, growth.soak, growth.scaling, growth.joins, kafka.projection),
     )

@@ -91,6 +91,12 @@ def chinese(bench: Bench) -> Iterator[Line]:
 def cheapest(bench: Bench) -> Iterator[Line]:
     """The ladder's last rung, beside Haystack."""
     yield _cheaper(bench, REALTIMEQA, times=60, level="no_neural")
+    cases = bench.read(REALTIMEQA)
+    eager = bench.score(cases, bench.decide(cases, "no_neural", min_confidence=0.25).results)
+    peer = _peer_scores(bench, REALTIMEQA)
+    ours, theirs = (f"F1 {s['f1']:.2f}, wrong {s['wrong_answers']:.2f}" for s in (eager, peer))
+    beside = f"Haystack {theirs}{_mark(bench)}"
+    yield Line("The same with `min_confidence: 0.25`", len(cases), ours, beside)
 
 
 def tuned(bench: Bench) -> Iterator[Line]:

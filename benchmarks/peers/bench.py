@@ -78,10 +78,9 @@ class Bench:
         full = [case for case in cases if len(case["live"] + case["rag"]) == SNIPPETS]
         return list(islice(renamed(cycle(full), "q"), self.scaled(count)))
 
-    def decide(self, cases: Sequence[Json], level: str = "full") -> Run:
-        return streamed(
-            ["decide", self.policy(STEADY | {"ladder": {"pin": level}})], self.warm_up, cases
-        )
+    def decide(self, cases: Sequence[Json], level: str = "full", **keys: object) -> Run:
+        policy = self.policy(STEADY | {"ladder": {"pin": level}} | keys)
+        return streamed(["decide", policy], self.warm_up, cases)
 
     def score(self, cases: Sequence[Json], verdicts: Sequence[Json], *flags: str) -> Json:
         files = self.file(cases), self.file(verdicts)

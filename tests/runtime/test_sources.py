@@ -275,3 +275,19 @@ async def test_two_workers_share_the_searches_and_hear_each_others_probes(kafka,
             pooled = (await second.logged(f"q{n}")).case.live
             assert [hit.text for hit in pooled] == [WEB["France"], WEB["Spain"]]
     assert len(searches(site)) == 12
+
+
+async def test_a_guarded_question_is_not_sent_to_an_outside_model_to_be_split(site, tmp_path):
+    site.on("/v1/chat/completions", {"text": "{}"})
+    model = {"url": site.url("/v1"), "name": "small"}
+    policy = Policy.model_validate(engine(site, generator={"model": model}))
+    compound = "Where was the author who wrote Middlemarch born?"
+
+    def splits():
+        return sum(heard.path.endswith("/completions") for heard in site.heard)
+
+    async with running(tmp_path, arbiter=Echo(policy)) as rig:
+        await ask(rig, "guarded", compound, user={"roles": ["auditor"]})
+        assert splits() == 0
+        await ask(rig, "open", compound)
+        assert splits() == 1

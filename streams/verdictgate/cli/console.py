@@ -26,7 +26,7 @@ def show(text: str, **style: Any) -> None:
 
 def print_event(event: Event) -> None:
     """One line of JSON, in UTF-8 whatever the locale."""
-    sys.stdout.buffer.write(event.model_dump_json().encode() + b"\n")
+    sys.stdout.buffer.write(event.to_json() + b"\n")
     sys.stdout.buffer.flush()
 
 

@@ -42,5 +42,5 @@ def resend(
         async with Cluster.connected(kafka) as cluster:
             return await clients.resend(cluster, letters)
 
-    typer.echo(f"Sent {run(main())} records again.", err=True)
+    typer.echo(f"Records sent again: {run(main())}.", err=True)
     raise typer.Exit(1 if letters.bad else 0)

@@ -50,6 +50,10 @@ class Event(BaseModel):
         except ValidationError as error:
             raise BadInputError(_causes(error)) from None
 
+    def to_json(self, **options: Any) -> bytes:
+        """`model_dump_json` as UTF-8, without the detour through a string."""
+        return self.__pydantic_serializer__.to_json(self, **options)
+
 
 def _causes(error: ValidationError) -> str:
     causes = [

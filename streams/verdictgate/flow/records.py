@@ -32,7 +32,7 @@ def moment(epoch_ms: int) -> datetime:
 
 
 def digest_of(query: Query) -> str:
-    return blake2b(query.model_dump_json().encode(), digest_size=16).hexdigest()
+    return blake2b(query.to_json(), digest_size=16).hexdigest()
 
 
 class QueryKey(NamedTuple):
@@ -48,7 +48,7 @@ class Record(Event):
     """When it arrived or was made, in epoch milliseconds."""
 
     def encode(self) -> bytes:
-        return self.model_dump_json(exclude_none=True).encode()
+        return self.to_json(exclude_none=True)
 
 
 class Reply(Record):
@@ -65,7 +65,7 @@ class Reply(Record):
 
     @classmethod
     def of(cls, channel: Channel, hits: Hits, at_ms: int) -> Self:
-        size_bytes = len(hits.model_dump_json(exclude_defaults=True).encode())
+        size_bytes = len(hits.to_json(exclude_defaults=True))
         return cls(channel=channel, hits=hits, size_bytes=size_bytes, at_ms=at_ms)
 
     @property
@@ -112,7 +112,7 @@ class Submitted(Record):
 
     @classmethod
     def of(cls, query: Query, at_ms: int, replies: Iterable[Reply] = ()) -> Self:
-        query_bytes = len(query.model_dump_json().encode())
+        query_bytes = len(query.to_json())
         if query_bytes > MAX_QUERY_BYTES:
             raise TooLargeError("query", MAX_QUERY_BYTES)
         return cls(query=query, query_bytes=query_bytes, replies=tuple(replies), at_ms=at_ms)
@@ -208,7 +208,7 @@ class Withdrawn(Record):
 
     @property
     def digest(self) -> str:
-        return sha256(self.withdrawal.model_dump_json().encode()).hexdigest()[:32]
+        return sha256(self.withdrawal.to_json()).hexdigest()[:32]
 
 
 Inbound = Submitted | Reply | Remark | Withdrawn

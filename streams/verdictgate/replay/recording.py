@@ -36,6 +36,6 @@ def write_recording(cases: Iterable[PastCase], file: IO[bytes]) -> int:
     written = 0
     with gzip.GzipFile("", "wb", compresslevel=6, fileobj=file) as stream:
         for case in cases:
-            stream.write(case.model_dump_json(exclude_none=True).encode() + b"\n")
+            stream.write(case.to_json(exclude_none=True) + b"\n")
             written += 1
     return written

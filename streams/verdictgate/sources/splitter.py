@@ -59,7 +59,7 @@ class Splitter:
         self._generator = Generator(gate, policy.generator) if policy.generator.model else None
         self._model_is_internal = policy.generator.internal
 
-    async def parts(self, query: Query, *, guarded: bool = False) -> tuple[str, ...]:
+    async def parts(self, query: Query, *, guarded: bool) -> tuple[str, ...]:
         """The upstream's, else the rule's, else the model's. None at all means: ask it whole."""
         if query.draft:
             return ()

@@ -189,7 +189,7 @@ class Judge:
         try:
             with self._vitals.watch("deciding"):
                 decision = consider(loaded.decider, case)
-            if len(decision.verdict.model_dump_json().encode()) > MAX_VERDICT_BYTES:
+            if len(decision.verdict.to_json()) > MAX_VERDICT_BYTES:
                 raise TooLargeError("verdict", MAX_VERDICT_BYTES)
         except Exception:
             with concerning(case.query.tenant, case.query.id):

@@ -39,7 +39,7 @@ def internal(record: Submitted | Arrival | Decided | Withdrawn) -> Outgoing:
 
 def shared(news: News) -> Outgoing:
     """Compaction keeps the last record of a key, so rival releases each have their own."""
-    value = news.model_dump_json().encode()
+    value = news.to_json()
     match news:
         case Release():
             return Outgoing(Internal.CONTROL, b"release " + _digest(value), value)
@@ -63,8 +63,8 @@ def marked(mark: Mark) -> Outgoing:
 def public(topic: Inlet | Outlet, query_id: str, event: Event, trace: Trace) -> Outgoing:
     headers = [(name, value.encode()) for name, value in trace.items()]
     # What comes in leaves its defaults unsaid, and so is no larger than it was in its file.
-    value = event.model_dump_json(exclude_defaults=isinstance(topic, Inlet))
-    return Outgoing(topic, query_id.encode(), value.encode(), headers)
+    value = event.to_json(exclude_defaults=isinstance(topic, Inlet))
+    return Outgoing(topic, query_id.encode(), value, headers)
 
 
 def unreadable(record: ConsumerRecord, cause: str) -> Outgoing:
@@ -99,9 +99,9 @@ def refused(refusal: Refuse, settings: KafkaSettings) -> Outgoing:
 
 
 def _dead(letter: DeadLetter) -> Outgoing:
-    value = letter.model_dump_json().encode()
+    value = letter.to_json()
     if len(value) > MAX_DEAD_LETTER_BYTES:
         excerpt = letter.value and Payload.of(letter.value.raw[:EXCERPT_BYTES])
         cut: dict[str, object] = {"key": None, "value": excerpt, "headers": {}, "truncated": True}
-        value = letter.model_copy(update=cut).model_dump_json().encode()
+        value = letter.model_copy(update=cut).to_json()
     return Outgoing(Outlet.DEAD_LETTERS, None, value)

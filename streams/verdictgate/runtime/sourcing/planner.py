@@ -94,7 +94,8 @@ class Planner:
         sources = (*whole.asked, *(reply.source for reply in submitted.replies))
         known = {"sources": sources, "time": submitted.query.time or moment(submitted.at_ms)}
         query = submitted.query.model_copy(update=known)
-        if parts := await self._stable.splitter.parts(query):
+        guarded = is_guarded(whole.observed.reasons)
+        if parts := await self._stable.splitter.parts(query, guarded=guarded):
             query = submitted.query.model_copy(update={"sources": sources})
             probes = await self._hop(
                 whole, Plan.of(query, parts, self._stable.policy, now_ms()), dispatch

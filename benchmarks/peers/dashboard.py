@@ -1,20 +1,20 @@
-"""Times the dashboard's queries over synthetic verdicts: `python -m benchmarks.dashboard [ROWS]`.
+"""The dashboard's queries over a million synthetic verdicts.
 
 The rows go through the digest's own write path. They span three days, half are Chinese, words
 follow Zipf's law, nine in ten are one tenant's, and one in twenty needs a role.
 """
 
-import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import closing
+from functools import partial
 from itertools import accumulate, islice
-from pathlib import Path
 from random import Random
 from statistics import median
-from tempfile import TemporaryDirectory
 from typing import get_args
 
+from benchmarks.peers.bench import Bench
+from benchmarks.peers.page import Line
 from verdictgate.events import Case, Rule, Verdict
 from verdictgate.flow.admission import Admission
 from verdictgate.flow.cases import submission
@@ -26,12 +26,15 @@ from verdictgate.runtime.digest import WINDOWS, View
 from verdictgate.runtime.digest.book import PLACES_PER_MS, Book
 from verdictgate.runtime.digest.follower import BATCH
 
+ROWS = 1_000_000
 SPAN_MS = 72 * 3_600_000
 REPEATS = 5
 POLICY = Policy.model_validate({"costs": {"sources": {"live": 0.005}}})
 ENGLISH = ["w" + "".join(chr(97 + int(digit)) for digit in str(n)) + "x" for n in range(20_000)]
 CHINESE = [chr(0x4E00 + n) for n in range(3_000)]
 WEIGHTS = list(accumulate(1 / rank for rank in range(1, len(ENGLISH) + 1)))
+
+Work = Callable[[], object]
 
 
 def entries(rows: int, until_ms: int) -> Iterator[tuple[int, Decided]]:
@@ -83,40 +86,38 @@ def fill(book: Book, rows: int, until_ms: int) -> float:
     return spent
 
 
-def questions(book: Book, now: int) -> Iterator[tuple[str, Callable[[], object]]]:
+def questions(book: Book, now: int) -> dict[str, list[Work]]:
     circles = book.circles("large", lambda roles: True)
     newest, oldest = (PLACES_PER_MS * at for at in (now + 1, now - SPAN_MS * 99 // 100))
-    views = {
-        "The newest page": View(),
-        "Filtered by outcome and rule": View(status="conflict", rule="whitelist"),
-        "The review queue": View(flagged=True),
-        "The commonest word": View(q=ENGLISH[0]),
-        "A rare word": View(q=ENGLISH[-1]),
-        "A Chinese term of common characters": View(q="".join(CHINESE[:4])),
-        "Common words that never meet": View(q=f"{ENGLISH[0]} {CHINESE[0]}"),
+
+    def page(before: int = newest, **view: object) -> Work:
+        return partial(book.rows, circles, View(**view), before, 30)
+
+    filtered = page(status="conflict", rule="whitelist"), page(flagged=True)
+    return {
+        "A page of the feed: newest, oldest or filtered": [page(), page(oldest), *filtered],
+        "A search for one word, common or rare": [page(q=ENGLISH[0]), page(q=ENGLISH[-1])],
+        "A search for the four commonest Chinese characters": [page(q="".join(CHINESE[:4]))],
+        "A search for two common words that never meet": [page(q=f"{ENGLISH[0]} {CHINESE[0]}")],
+        "All the charts, over any window": [
+            partial(book.charts, circles, scale, now) for scale in WINDOWS.values()
+        ],
     }
-    for name, view in views.items():
-        yield name, lambda view=view: book.rows(circles, view, newest, 30)
-    yield "One of the oldest pages", lambda: book.rows(circles, View(), oldest, 30)
-    for name, scale in WINDOWS.items():
-        yield f"Charts of {name}", lambda scale=scale: book.charts(circles, scale, now)
 
 
-def cpu_ms(work: Callable[[], object]) -> float:
+def cpu_ms(work: Work) -> float:
     began = time.process_time()
     work()
     return 1000 * (time.process_time() - began)
 
 
-def main(rows: int) -> None:
-    now = now_ms()
-    with TemporaryDirectory() as folder, closing(Book(path := Path(folder, "digest"))) as book:
+def dashboard(bench: Bench) -> Iterator[Line]:
+    """The dashboard's index and queries, over a million verdicts."""
+    rows, now, path = bench.scaled(ROWS), now_ms(), bench.folder() / "digest"
+    with closing(Book(path)) as book:
         spent = fill(book, rows, now)
-        size = path.stat().st_size
-        print(f"{rows:,} verdicts: {1e6 * spent / rows:.0f} µs and {size / rows:.0f} bytes each")
-        for name, work in questions(book, now):
-            print(f"{median(cpu_ms(work) for _ in range(REPEATS)):8.1f} ms  {name}")
-
-
-if __name__ == "__main__":
-    main(int(sys.argv[1]) if sys.argv[1:] else 1_000_000)
+        cost = f"{1000 * spent / rows:.2f} ms, {path.stat().st_size / rows:.0f} bytes"
+        yield Line("Indexing a verdict", rows, cost)
+        for name, works in questions(book, now).items():
+            slowest = max(median(cpu_ms(work) for _ in range(REPEATS)) for work in works)
+            yield Line(name, rows, f"{slowest:.1f} ms")
