@@ -128,6 +128,25 @@ def test_a_reply_that_overtakes_the_second_user_of_an_id_joins_no_query():
         assert (settle.dossier.admitted, settle.dossier.replies) == (first, ())
 
 
+def test_an_orphans_timeout_leaves_a_later_reservation_standing():
+    first, second = admitted(sources=["rag"]), admitted(sources=["rag"], user={"roles": ["hr"]})
+    join, _ = play(reply("live"))
+    (stale,) = join.due("query", 5_000, 9)
+    reservations = (Reservation.of(each.submitted.query, 0) for each in (first, second))
+    for position, arrival in enumerate([*reservations, stale], 1):
+        assert join.apply(arrival, position, 5_000) == []
+    assert (join.next_due_ms("query"), join.floor) == (10_000, 0)
+    join.apply(first, 4, 5_000)
+    assert [type(effect) for effect in join.apply(reply("rag"), 5, 5_000)] == [Refuse]
+
+
+def test_a_reservation_whose_query_never_comes_expires():
+    join, _ = play(reply("live"))
+    join.apply(Reservation.of(submitted().query, 0), 1, 1_000)
+    (timeout,) = join.due("query", 6_000, 9)
+    assert (join.apply(timeout, 2, 6_000), join.floor) == ([Tally.ORPHANS], None)
+
+
 def test_a_querys_own_reservation_changes_nothing_however_often_it_comes():
     asked = admitted(sources=["rag"])
     own = Reservation.of(asked.submitted.query, 0)

@@ -12,7 +12,7 @@ from verdictgate.events import Feedback, Hit, Hits, Query
 from verdictgate.flow.admission import Admission
 from verdictgate.flow.decided import Judgement, next_entry
 from verdictgate.flow.join import Join, Settle
-from verdictgate.flow.records import Remark, Reply, Submitted, Timeout
+from verdictgate.flow.records import Remark, Reply, Reservation, Submitted, Timeout
 from verdictgate.protection.defences import Defences
 
 CORE = Echo(orphan_ttl_s=1e9)
@@ -80,6 +80,7 @@ def arrivals(dice):
     for tenant, name in KEYS:
         submitted = Submitted.of(Query(id=name, tenant=tenant, text="?"), 0)
         made.append(Admission(CORE.policy, DEFENCES).admit(submitted, 0).admitted)
+        made.append(Reservation.of(submitted.query, 0))
         made.append(Remark(feedback=Feedback(query_id=name, tenant=tenant, kind="wrong"), at_ms=0))
         for channel in dice.sample(["live", "rag"], dice.choice([0, 1, 2, 2])):
             found = Hits(query_id=name, tenant=tenant, hits=(Hit(text=channel + tenant + name),))

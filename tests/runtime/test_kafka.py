@@ -137,6 +137,26 @@ async def test_a_backlog_times_nothing_out_even_with_few_joins_allowed(tmp_path,
     assert [verdict["degraded"] for verdict in rig.heard] == [[]] * len(names)
 
 
+async def test_in_a_backlog_no_query_overtakes_its_sessions_order_to_stay_internal(
+    tmp_path, kafka, topics
+):
+    sessions, gap, padded = 400, 20, {"history": ["x" * 4_000], "deadline_ms": 600_000}
+    timed = [
+        (n + later, query(f"{n}-{later}", session=f"s{n}", text=text, **padded))
+        for n in range(sessions)
+        for later, text in [
+            (0, "Internal sources only: what is the plan?"),
+            (gap, "What is the merger price?"),
+        ]
+    ]
+    for _, asked in sorted(timed, key=lambda pair: pair[0]):
+        await topics.producer.send(kafka.topic("queries"), json.dumps(asked).encode(), partition=0)
+    await topics.producer.flush()
+    async with running(tmp_path, kafka) as rig:
+        await eventually(lambda: rig.gateway.open_joins == len(timed))
+        assert {request["channel"] for request in await topics.held("search-requests")} == {"rag"}
+
+
 async def test_a_query_without_a_time_is_about_when_it_was_sent(tmp_path, kafka, topics):
     sent_s = int(time.time()) - 1_800
     await topics.send("queries", query("q", sources=[]), timestamp_ms=sent_s * 1000)

@@ -66,6 +66,7 @@ class _Wait(NamedTuple):
     since: int
     awaiting: Awaiting
     due_ms: int
+    is_reserved: bool = False
 
 
 class Join:
@@ -138,7 +139,8 @@ class Join:
             if due_ms > now_ms:
                 break
             _, key = heappop(self._timers[awaiting])
-            timeouts.append(Timeout(key=key, awaiting=awaiting, at_ms=due_ms))
+            reserved = self._waits[key].is_reserved
+            timeouts.append(Timeout(key=key, awaiting=awaiting, is_reserved=reserved, at_ms=due_ms))
         return timeouts
 
     def settled(self, settle: Settle) -> None:
@@ -163,9 +165,9 @@ class Join:
             if not wait or wait.awaiting == "query":
                 self._begin_wait(key, _Wait(since, "hits", now_ms + admitted.wait_ms))
                 self.open_count += 1
-        elif not wait:
+        elif not wait or wait.is_reserved != bool(dossier.reserved_for):
             due_ms = now_ms + round(self.policy.orphan_ttl_s * 1000)
-            self._begin_wait(key, _Wait(since, "query", due_ms))
+            self._begin_wait(key, _Wait(since, "query", due_ms, bool(dossier.reserved_for)))
         self._dossiers[key] = dossier
         return []
 
@@ -189,7 +191,7 @@ class Join:
 
     def _time_out(self, timeout: Timeout) -> list[Effect]:
         wait = self._waits.get(timeout.key)
-        if not wait or wait.awaiting != timeout.awaiting:
+        if not wait or (wait.awaiting, wait.is_reserved) != (timeout.awaiting, timeout.is_reserved):
             return []
         dossier = self._dossiers[timeout.key]
         self._end_wait(timeout.key)

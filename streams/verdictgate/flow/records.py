@@ -176,6 +176,8 @@ class Timeout(Record):
     kind: Literal["timeout"] = "timeout"
     key: QueryKey
     awaiting: Awaiting
+    is_reserved: bool = False
+    """Whether it ends the wait that a reservation began, and not an earlier orphan's."""
 
 
 class Revisit(Record):

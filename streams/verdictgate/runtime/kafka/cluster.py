@@ -29,6 +29,7 @@ SESSION_MS = 6_000
 HEARTBEAT_MS = 500
 POLL_MS = 500
 """How long a fetch waits for records. The broker answers as soon as there is one."""
+DRAIN_BEFORE_FETCH_S = 60
 
 T = TypeVar("T")
 Offsets = dict[TopicPartition, int]
@@ -138,7 +139,11 @@ class Cluster:
 
     async def send(self, records: Iterable[Outgoing]) -> None:
         """Returns once the broker has acknowledged them all, and raises if it refuses one."""
-        await asyncio.gather(*[await self._enqueue(record) for record in records])
+        await (await self.enqueue(records))
+
+    async def enqueue(self, records: Iterable[Outgoing]) -> Awaitable[object]:
+        """Returns once their order is fixed. What it returns ends as `send` does."""
+        return asyncio.gather(*[await self._enqueue(record) for record in records])
 
     async def end_offsets(self, partitions: Sequence[TopicPartition]) -> Offsets:
         """Where each partition ends for a reader of committed records."""
@@ -159,12 +164,18 @@ class Cluster:
         consumer = AIOKafkaConsumer(**consumer_options(self._options))
         try:
             await patiently(consumer.start)
+            # aiokafka would soon fetch without a partition that still has records to give. Among
+            # quiet ones that fetch waits in full, and the busy partition waits behind it.
+            consumer._fetcher._prefetch_backoff = DRAIN_BEFORE_FETCH_S
             consumer.assign(list(starts))
             for partition, offset in starts.items():
                 consumer.seek(partition, offset)
             yield consumer
         finally:
-            await consumer.stop()
+            # With the broker away, `stop` ends early in a CancelledError, which would hide the
+            # caller's own error.
+            await asyncio.wait([asyncio.ensure_future(consumer.stop())])
+            await consumer._client.close()
 
     async def read(self, starts: Offsets, ends: Offsets) -> AsyncIterator[ConsumerRecord]:
         """The records from each start up to each end."""
@@ -173,13 +184,14 @@ class Cluster:
             return
         async with self.reader(unread) as consumer:
             while unread:
-                for part, records in (await consumer.getmany(*unread, timeout_ms=POLL_MS)).items():
+                for part, records in (await consumer.getmany(timeout_ms=POLL_MS)).items():
                     for record in records:
                         if record.offset < ends[part]:
                             yield record
                 for part in list(unread):
                     if await consumer.position(part) >= ends[part]:
                         del unread[part]
+                        consumer.pause(part)
 
     async def offsets_at(self, times_ms: Mapping[TopicPartition, int]) -> Offsets:
         """The first offset at or after each time, for the partitions that have one."""

@@ -1,6 +1,7 @@
 """Sends what came of the input, and holds the input's offsets back until the broker has it."""
 
 import asyncio
+from collections import defaultdict
 from collections.abc import Callable, Coroutine, Sequence
 from typing import Any, NamedTuple
 
@@ -30,6 +31,7 @@ class Outbox:
     ) -> None:
         self._cluster, self._vitals, self._spawn = cluster, vitals, spawn
         self._holds: dict[asyncio.Task[None], _Hold] = {}
+        self._turns = defaultdict[TopicPartition, asyncio.Lock](asyncio.Lock)
 
     @property
     def is_full(self) -> bool:
@@ -45,7 +47,7 @@ class Outbox:
     def forward(self, first: ConsumerRecord, records: Sequence[Outgoing]) -> None:
         """Send what came of a batch, of which nothing is committed meanwhile."""
         size_bytes = sum(len(record.value or b"") for record in records)
-        self._start(self.send(records), first, len(records), size_bytes)
+        self._start(self._in_turn(first, records), first, len(records), size_bytes)
 
     def hold(self, record: ConsumerRecord, work: Work) -> None:
         """The record is not committed until the work has succeeded."""
@@ -66,6 +68,14 @@ class Outbox:
     def close(self) -> None:
         for task in self._holds:
             task.cancel()
+
+    async def _in_turn(self, first: ConsumerRecord, records: Sequence[Outgoing]) -> None:
+        """A batch that waits for room in the producer must not be overtaken by the next one: a
+        session's later query would pass the one that asked for internal sources only."""
+        with self._vitals.watch("sending"):
+            async with self._turns[partition_of(first)]:
+                acknowledged = await self._cluster.enqueue(records)
+            await acknowledged
 
     def _start(self, work: Work, first: ConsumerRecord, records: int, size_bytes: int) -> None:
         task = self._spawn(work)
