@@ -48,8 +48,11 @@ def arguments() -> argparse.Namespace:
     add("--whole", action="store_true", help="Use whole sets in the place of samples.")
     add("--soak-minutes", type=float, default=20)
     add("--tools", type=Path, help="Holds haystack_peer.py and score.py. Default: DATA/../tools.")
-    add("--peer-python", default=str(ROOT / ".venv-peer/bin/python"), help="One with Haystack.")
-    add("--onnx-python", help="One with Haystack and Optimum. Default: --peer-python.")
+    add(
+        "--peer-python",
+        default=str(ROOT / ".venv-peer/bin/python"),
+        help="One with Haystack and Optimum.",
+    )
     add("--page", type=Path, default=ROOT / "docs/figures.md", help="The page to rewrite.")
     flags = parser.parse_args()
     flags.tools = flags.tools or flags.data / ".." / "tools"
@@ -102,7 +105,6 @@ def main() -> int:
             data=flags.data,
             tools=flags.tools,
             peer_python=flags.peer_python,
-            onnx_python=flags.onnx_python or flags.peer_python,
             size=flags.size,
             whole=flags.whole,
             soak_minutes=flags.soak_minutes,

@@ -6,9 +6,11 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
+
 from benchmarks.peers.bench import Bench, decide_all
 from benchmarks.peers.page import Line
-from benchmarks.peers.processes import Json, output_of
+from benchmarks.peers.processes import Json, Run, output_of
 from verdictgate.evaluation.figures import Outcome, figures
 from verdictgate.events import LabelledCase, Verdict
 
@@ -45,20 +47,25 @@ TARGETS = {
     "conflict-zh-dev": _ON_CONFLICTS,
     "ramdocs-dev": {},
 }
-TUNED = (
-    (REALTIMEQA, 10, "full"),
-    (REALTIMEQA, 5, "full"),
-    (REALTIMEQA, 5, "top_result"),
-    (REALTIMEQA, 5, "no_neural"),
-    (RGB, 10, "full"),
-    (RGB, 5, "full"),
-)
-"""The set, the peer's candidates and our level. The target is for the default level."""
+LEVELS = {REALTIMEQA: ("full", "no_neural"), RGB: ("full",)}
+"""Those that are timed beside the peer at its defaults."""
+TUNED = {
+    (REALTIMEQA, 10): ("full",),
+    (REALTIMEQA, 5): ("full", "top_result", "no_neural"),
+    (RGB, 10): ("full",),
+    (RGB, 5): ("full",),
+}
+"""For a set and the peer's candidates, our levels. The target is for the default level."""
+TURN = 100
+"""Cases that one side decides before the other does. A shared machine's speed drifts by minutes."""
 
 
-class PeerRun(NamedTuple):
-    cpu_ms: float
-    scores: Json
+class Match(NamedTuple):
+    cases: int
+    cpu_ms: dict[str, float]
+    """Ours, by level."""
+    peer_cpu_ms: float
+    peer_scores: Json
 
 
 def accuracy(bench: Bench) -> Iterator[Line]:
@@ -71,7 +78,7 @@ def accuracy(bench: Bench) -> Iterator[Line]:
             beside = f"Haystack {theirs[key]:.2f}{_mark(bench)}" if key in theirs else ""
             goal = _goal(key, ours[key], targets[key]) if key in targets else ()
             yield Line(f"{name}: {measure}", ours["cases"], f"{ours[key]:.3f}", beside, None, *goal)
-        sampled = _peer(bench, name).scores
+        sampled = _match(bench, name).peer_scores
         chars, limit = ours["mean_answer_chars"], sampled["mean_answer_chars"]
         beside = f"Haystack {limit}, on {sampled['cases']} cases"
         measure = f"{name}: mean characters an answer"
@@ -101,34 +108,39 @@ def cheapest(bench: Bench) -> Iterator[Line]:
 
 def tuned(bench: Bench) -> Iterator[Line]:
     """Haystack on ONNX in int8, and with fewer candidates. It is quick enough for whole sets."""
-    for name, candidates, level in TUNED:
-        cpu_ms, ours = decide_all(bench, name, level).cpu_ms, _our_scores(bench, name, level)
-        peer, setting = _peer(bench, name, candidates), "" if level == "full" else f" at `{level}`"
-        yield Line(
-            f"{name}{setting}, beside Haystack in int8 with {candidates} candidates: CPU a case",
-            ours["cases"],
-            f"{cpu_ms:.1f} ms, F1 {ours['f1']:.2f}",
-            f"{peer.cpu_ms:.0f} ms, F1 {peer.scores['f1']:.2f}",
-            peer.cpu_ms / cpu_ms,
-            *(("≥ 4× less", peer.cpu_ms >= 4 * cpu_ms) if level == "full" else ()),
-        )
+    for (name, candidates), levels in TUNED.items():
+        match = _match(bench, name, candidates)
+        for level in levels:
+            ratio = match.peer_cpu_ms / match.cpu_ms[level]
+            yield Line(
+                f"{name}{_at(level)}, beside Haystack in int8 with {candidates} candidates",
+                match.cases,
+                f"{match.cpu_ms[level]:.1f} ms, F1 {_our_scores(bench, name, level)['f1']:.2f}",
+                f"{match.peer_cpu_ms:.0f} ms, F1 {match.peer_scores['f1']:.2f}",
+                ratio,
+                *(("≥ 4× less CPU", ratio >= 4) if level == "full" else ()),
+            )
 
 
 def _cheaper(bench: Bench, name: str, times: int, level: str = "full") -> Line:
     """CPU is that of the sample. F1 is that of the whole set, as a sample's is too noisy."""
-    cases = bench.sample(name, SAMPLES[name])
-    cpu_ms, peer = bench.decide(cases, level).cpu_ms, _peer(bench, name)
+    match = _match(bench, name)
+    cpu_ms, peer_cpu_ms = match.cpu_ms[level], match.peer_cpu_ms
     f1, peer_f1 = _our_scores(bench, name, level)["f1"], _peer_scores(bench, name)["f1"]
     is_full = level == "full"
     return Line(
-        f"`decide` on {name}{'' if is_full else f' at `{level}`'}: CPU a case",
-        len(cases),
+        f"`decide` on {name}{_at(level)}: CPU a case",
+        match.cases,
         f"{cpu_ms:.1f} ms, F1 {f1:.2f}",
-        f"Haystack {peer.cpu_ms:.0f} ms, F1 {peer_f1:.2f}{_mark(bench)}",
-        peer.cpu_ms / cpu_ms,
+        f"Haystack {peer_cpu_ms:.0f} ms, F1 {peer_f1:.2f}{_mark(bench)}",
+        peer_cpu_ms / cpu_ms,
         f"≥ {times}× less, at {'a higher' if is_full else 'no lower'} F1",
-        peer.cpu_ms >= times * cpu_ms and (f1 > peer_f1 if is_full else f1 >= peer_f1),
+        peer_cpu_ms >= times * cpu_ms and (f1 > peer_f1 if is_full else f1 >= peer_f1),
     )
+
+
+def _at(level: str) -> str:
+    return "" if level == "full" else f" at `{level}`"
 
 
 def _goal(key: str, figure: float, target: float) -> tuple[str, bool]:
@@ -150,19 +162,32 @@ def _our_scores(bench: Bench, name: str, level: str) -> Json:
 
 
 def _peer_scores(bench: Bench, name: str) -> Json:
-    return _peer(bench, name).scores if bench.whole else RECORDED[name]
+    return _match(bench, name).peer_scores if bench.whole else RECORDED[name]
 
 
 @cache
-def _peer(bench: Bench, name: str, tuned_candidates: int | None = None) -> PeerRun:
-    cases = bench.read(name) if tuned_candidates else bench.sample(name, SAMPLES[name])
+def _match(bench: Bench, name: str, candidates: int | None = None) -> Match:
+    """Both sides on the same cases, taking turns. With `candidates`, the peer is the tuned one."""
+    cases = bench.read(name) if candidates else bench.sample(name, SAMPLES[name])
+    levels = TUNED[name, candidates] if candidates else LEVELS.get(name, ())
+    spent_ms, peer_ms, answers = dict.fromkeys(levels, 0.0), 0.0, []
+    for turn in np.array_split(cases, max(1, round(len(cases) / TURN))):
+        for level in levels:
+            spent_ms[level] += 1000 * bench.decide(list(turn), level).cpu_s
+        run = _peer(bench, name, list(turn), candidates)
+        peer_ms, answers = peer_ms + 1000 * run.cpu_s, answers + run.results
+    cpu_ms = {level: spent / len(cases) for level, spent in spent_ms.items()}
+    scores = bench.score(cases, answers, "--best-threshold")
+    return Match(len(cases), cpu_ms, peer_ms / len(cases), scores)
+
+
+def _peer(bench: Bench, name: str, cases: list[Json], candidates: int | None) -> Run:
     out = bench.folder() / "answers.jsonl"
     files = bench.file(cases, f"{name}.jsonl.gz"), out  # The name tells the peer the language.
-    if tuned_candidates:
+    if candidates:
         script = Path(__file__).with_name("tuned_haystack.py"), bench.tools
-        command = bench.onnx_python, *script, *files, f"--candidates={tuned_candidates}"
+        command = bench.peer_python, *script, *files, f"--candidates={candidates}"
     else:
         command = bench.peer_python, bench.tools / "haystack_peer.py", *files
-    cpu_ms = float(output_of(*command).splitlines()[-1].split()[0])
-    answers = [json.loads(line) for line in out.read_bytes().splitlines()]
-    return PeerRun(cpu_ms, bench.score(cases, answers, "--best-threshold"))
+    cpu_s = float(output_of(*command).splitlines()[-1].split()[0]) * len(cases) / 1000
+    return Run([json.loads(line) for line in out.read_bytes().splitlines()], cpu_s, cpu_s)

@@ -29,7 +29,6 @@ class Bench:
     data: Path
     tools: Path
     peer_python: str
-    onnx_python: str
     size: float
     whole: bool
     soak_minutes: float
