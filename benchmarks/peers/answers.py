@@ -1,16 +1,15 @@
 """The rows beside Haystack: accuracy, and CPU a case."""
 
 import json
-from collections.abc import Iterator
-from functools import cache
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
+from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
-import numpy as np
-
 from benchmarks.peers.bench import Bench, decide_all
 from benchmarks.peers.page import Line
-from benchmarks.peers.processes import Json, Run, output_of
+from benchmarks.peers.processes import Json, Run, in_turns, output_of
 from verdictgate.evaluation.figures import Outcome, figures
 from verdictgate.events import LabelledCase, Verdict
 
@@ -56,8 +55,8 @@ TUNED = {
     (RGB, 5): ("full",),
 }
 """For a set and the peer's candidates, our levels. The target is for the default level."""
-TURN = 100
-"""Cases that one side decides before the other does. A shared machine's speed drifts by minutes."""
+TURN, TUNED_TURN = 64, 128
+"""Cases in a turn. The peer starts afresh for each, which is not counted."""
 
 
 class Match(NamedTuple):
@@ -170,18 +169,16 @@ def _match(bench: Bench, name: str, candidates: int | None = None) -> Match:
     """Both sides on the same cases, taking turns. With `candidates`, the peer is the tuned one."""
     cases = bench.read(name) if candidates else bench.sample(name, SAMPLES[name])
     levels = TUNED[name, candidates] if candidates else LEVELS.get(name, ())
-    spent_ms, peer_ms, answers = dict.fromkeys(levels, 0.0), 0.0, []
-    for turn in np.array_split(cases, max(1, round(len(cases) / TURN))):
-        for level in levels:
-            spent_ms[level] += 1000 * bench.decide(list(turn), level).cpu_s
-        run = _peer(bench, name, list(turn), candidates)
-        peer_ms, answers = peer_ms + 1000 * run.cpu_s, answers + run.results
-    cpu_ms = {level: spent / len(cases) for level, spent in spent_ms.items()}
-    scores = bench.score(cases, answers, "--best-threshold")
-    return Match(len(cases), cpu_ms, peer_ms / len(cases), scores)
+    with ExitStack() as stack:
+        sides = [stack.enter_context(bench.deciding(level)) for level in levels]
+        sides.append(partial(_peer, bench, name, candidates))
+        *ours, peer = in_turns(cases, TUNED_TURN if candidates else TURN, sides)
+    cpu_ms = {level: run.cpu_ms for level, run in zip(levels, ours, strict=True)}
+    scores = bench.score(cases, peer.results, "--best-threshold")
+    return Match(len(cases), cpu_ms, peer.cpu_ms, scores)
 
 
-def _peer(bench: Bench, name: str, cases: list[Json], candidates: int | None) -> Run:
+def _peer(bench: Bench, name: str, candidates: int | None, cases: Sequence[Json]) -> Run:
     out = bench.folder() / "answers.jsonl"
     files = bench.file(cases, f"{name}.jsonl.gz"), out  # The name tells the peer the language.
     if candidates:

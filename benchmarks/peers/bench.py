@@ -4,7 +4,7 @@ import gzip
 import json
 import sys
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import ExitStack
+from contextlib import AbstractContextManager, ExitStack
 from dataclasses import dataclass
 from functools import cache, cached_property
 from itertools import cycle, islice
@@ -12,7 +12,7 @@ from pathlib import Path
 from random import Random
 from tempfile import mkdtemp
 
-from benchmarks.peers.processes import Json, Run, json_lines, output_of, streamed
+from benchmarks.peers.processes import Exchange, Json, Run, json_lines, output_of, streaming
 from tools.broker import Broker
 
 ROOT = Path(__file__).parents[2]
@@ -77,9 +77,13 @@ class Bench:
         full = [case for case in cases if len(case["live"] + case["rag"]) == SNIPPETS]
         return list(islice(renamed(cycle(full), "q"), self.scaled(count)))
 
-    def decide(self, cases: Sequence[Json], level: str = "full", **keys: object) -> Run:
+    def deciding(self, level: str = "full", **keys: object) -> AbstractContextManager[Exchange]:
         policy = self.policy(STEADY | {"ladder": {"pin": level}} | keys)
-        return streamed(["decide", policy], self.warm_up, cases)
+        return streaming(["decide", policy], self.warm_up)
+
+    def decide(self, cases: Sequence[Json], level: str = "full", **keys: object) -> Run:
+        with self.deciding(level, **keys) as decide:
+            return decide(cases)
 
     def score(self, cases: Sequence[Json], verdicts: Sequence[Json], *flags: str) -> Json:
         files = self.file(cases), self.file(verdicts)

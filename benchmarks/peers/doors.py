@@ -3,29 +3,38 @@
 import asyncio
 import json
 from collections.abc import Iterator, Sequence
+from contextlib import AsyncExitStack, contextmanager
 from statistics import median
 
 import psutil
 
 from benchmarks.peers.bench import Bench
 from benchmarks.peers.page import Line
-from benchmarks.peers.processes import VERDICTGATE, Json, Meter, Run, serving, streamed, whole_run
+from benchmarks.peers.processes import (
+    VERDICTGATE,
+    Exchange,
+    Json,
+    Meter,
+    Run,
+    in_turns,
+    serving,
+    streamed,
+    whole_run,
+)
 from verdictgate import Gate
 
-CASES = 400
+CASES, TURN = 800, 40
 CLIENTS = 8
-STARTS = 3
+STARTS = 7
 INSTANT_S, WARM_DECIDE_S = 0.3, 2
 
 
 def doors(bench: Bench) -> Iterator[Line]:
     """`POST /v1/arbitrate` and `Gate.decide`, beside `decide`."""
     cases = bench.snippet_cases(CASES)
-    alone = bench.decide(cases)
-    runs = {
-        f"`POST /v1/arbitrate`, {CLIENTS} clients": asyncio.run(_posted(bench, cases)),
-        "`Gate.decide`": _called(bench, cases),
-    }
+    with bench.deciding() as decide, _posting(bench) as post:
+        alone, posted, called = in_turns(cases, TURN, [decide, post, _calling(bench)])
+    runs = {f"`POST /v1/arbitrate`, {CLIENTS} clients": posted, "`Gate.decide`": called}
     for door, run in runs.items():
         share, beside = run.per_s / alone.per_s, f"`decide` {throughput(alone)}"
         yield Line(door, len(cases), throughput(run), beside, share, "≥ 0.85×", share >= 0.85)
@@ -37,8 +46,9 @@ def start(bench: Bench) -> Iterator[Line]:
     for name in "realtimeqa-dev", "rgb-zh-dev":
         file = bench.file(bench.read(name, limit=1))
         commands[f"`decide`, one case of {name}"] = ["decide", file], WARM_DECIDE_S
-    for measure, (words, limit_s) in commands.items():
-        runs = [whole_run(*words) for _ in range(STARTS)]
+    rounds = [[whole_run(*words) for words, _ in commands.values()] for _ in range(STARTS)]
+    for place, (measure, (_, limit_s)) in enumerate(commands.items()):
+        runs = [each[place] for each in rounds]
         wall_s, cpu_s = median(run.wall_s for run in runs), median(run.cpu_s for run in runs)
         ours = f"{wall_s:.2f} s ({cpu_s:.2f} s of CPU)"
         yield Line(measure, "", ours, target=f"≤ {limit_s} s", is_met=wall_s <= limit_s)
@@ -93,26 +103,33 @@ def throughput(run: Run) -> str:
     return f"{run.per_s:.0f} a second, {run.cpu_ms:.1f} CPU ms each"
 
 
-async def _posted(bench: Bench, cases: Sequence[Json]) -> Run:
-    flags = bench.policy(), f"--data-dir={bench.folder()}"
-    async with serving(*VERDICTGATE, "serve", *flags) as server:
+@contextmanager
+def _posting(bench: Bench) -> Iterator[Exchange]:
+    async def client(bodies: Iterator[bytes]) -> list[Json]:
+        return [await server.post("/v1/arbitrate", body) for body in bodies]
 
-        async def client(bodies: Iterator[bytes]) -> list[Json]:
-            return [await server.post("/v1/arbitrate", body) for body in bodies]
-
-        await client(_bodies(bench.warm_up))
-        bodies, meter = _bodies(cases), Meter(server.process)
+    async def post(cases: Sequence[Json]) -> Run:
+        bodies, meter = iter([json.dumps(case).encode() for case in cases]), Meter(server.process)
         shares = await asyncio.gather(*(client(bodies) for _ in range(CLIENTS)))
         return meter.run([verdict for share in shares for verdict in share])
 
+    command = *VERDICTGATE, "serve", bench.policy(), f"--data-dir={bench.folder()}"
+    with asyncio.Runner() as loop:
+        stack = AsyncExitStack()
+        server = loop.run(stack.enter_async_context(serving(*command)))
+        try:
+            loop.run(post(bench.warm_up))
+            yield lambda cases: loop.run(post(cases))
+        finally:
+            loop.run(stack.aclose())
 
-def _bodies(cases: Sequence[Json]) -> Iterator[bytes]:
-    return iter([json.dumps(case).encode() for case in cases])
 
-
-def _called(bench: Bench, cases: Sequence[Json]) -> Run:
+def _calling(bench: Bench) -> Exchange:
     gate = Gate()
-    for case in bench.warm_up:
-        gate.decide(case)
-    meter = Meter(psutil.Process())
-    return meter.run([gate.decide(case).model_dump() for case in cases])
+
+    def call(cases: Sequence[Json]) -> Run:
+        meter = Meter(psutil.Process())
+        return meter.run([gate.decide(case).model_dump() for case in cases])
+
+    call(bench.warm_up)
+    return call

@@ -7,7 +7,7 @@ import os
 import subprocess
 import sys
 import time
-from collections.abc import AsyncIterator, Iterator, Sequence
+from collections.abc import AsyncIterator, Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager, contextmanager, suppress
 from typing import Any, NamedTuple
@@ -38,6 +38,9 @@ class Run(NamedTuple):
     @property
     def per_s(self) -> float:
         return len(self.results) / self.wall_s
+
+
+Exchange = Callable[[Sequence[Json]], Run]
 
 
 class Meter:
@@ -121,8 +124,9 @@ def started(*command: object, **options: Any) -> Iterator[psutil.Popen]:
                 process.kill()
 
 
-def streamed(words: Sequence[object], warm_up: Sequence[Json], inputs: Sequence[Json]) -> Run:
-    """A command that prints a line for each that it reads, timed once it has done the warm-up."""
+@contextmanager
+def streaming(words: Sequence[object], warm_up: Sequence[Json]) -> Iterator[Exchange]:
+    """A command that prints a line for each that it reads, once it has done the warm-up."""
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
     with ThreadPoolExecutor(2) as threads, started(*VERDICTGATE, *words, "-", **pipes) as process:
 
@@ -139,7 +143,26 @@ def streamed(words: Sequence[object], warm_up: Sequence[Json], inputs: Sequence[
             return meter.run(list(map(json.loads, answers)))
 
         exchange(warm_up)
+        yield exchange
+
+
+def streamed(words: Sequence[object], warm_up: Sequence[Json], inputs: Sequence[Json]) -> Run:
+    with streaming(words, warm_up) as exchange:
         return exchange(inputs)
+
+
+def in_turns(cases: Sequence[Json], turn: int, sides: Sequence[Exchange]) -> list[Run]:
+    """Each side's run over all the cases. A shared machine's speed drifts, so they take turns."""
+    starts = range(0, len(cases), turn)
+    turns = [[side(cases[start : start + turn]) for side in sides] for start in starts]
+    return [
+        Run(
+            [result for run in runs for result in run.results],
+            sum(run.cpu_s for run in runs),
+            sum(run.wall_s for run in runs),
+        )
+        for runs in zip(*turns, strict=True)
+    ]
 
 
 @asynccontextmanager
