@@ -83,7 +83,7 @@ def test_the_demo_plays_every_example_and_prints_no_control_character():
     ringing = json.dumps({"query": {"id": "bell", "text": "Who\a rang?"}, "live": [], "rag": []})
     ended = run("demo", "-", given=examples + ringing)
     assert (ended.returncode, ended.stderr) == (0, "")
-    assert "bell: Who rang?" in ended.stdout
+    assert "bell: Who  rang?" in ended.stdout
     for line in examples.splitlines():
         assert json.loads(line)["query"]["text"] in ended.stdout
 
