@@ -56,7 +56,7 @@ TUNED = {
 }
 """For a set and the peer's candidates, our levels. The target is for the default level."""
 TURN, TUNED_TURN = 64, 128
-"""Cases in a turn. The peer starts afresh for each: its loading is not counted, its first run is."""
+"""Cases in a turn. The peer starts afresh for each, and its cold first inference counts."""
 
 
 class Match(NamedTuple):
